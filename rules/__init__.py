@@ -1,0 +1,1 @@
+"""The game: immutable state, and no Discord, database, clock or global dice. Start reading at `referee`."""

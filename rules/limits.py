@@ -1,0 +1,17 @@
+"""Every stated limit of the game. Past one comes a refusal that names it."""
+
+COMBATANTS = 100
+NAME = 32
+TITLE = 100
+DESCRIPTION = 1000
+EFFECTS = 20
+EFFECT_NAME = 100
+DICE = 200
+DIE_SIDES = 10_000
+EXPRESSION = 200
+TOTAL = 1_000_000_000
+PLAN_STEPS = 20
+TURNS = 20
+CHAIN = 250
+UNDO = 100
+SHEETS = 500

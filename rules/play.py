@@ -1,0 +1,131 @@
+"""Checking and making a move. Typed commands, buttons, plans, orders and deadlines all come through here."""
+
+from msgspec.structs import replace
+
+from rules import names, rounds
+from rules.combatant import Combatant
+from rules.fight import Fight, Member
+from rules.moves import KINDS, Act, Attack, Breathe, Dodge, Hold, Move, Take
+from rules.notation import read_dice
+from rules.refusal import BadTarget, NeedsPush, NotInRuleset, NotNow, Refusal, Unreadable
+from rules.rulesets import rules_of
+from rules.scene import Scene
+from rules.words import listed, tidy_description, tidy_name
+
+_NOT_FIGHTING = {
+    "joining": "The fight has not begun. Once everyone has joined, the GM starts it with /encounter begin.",
+    "rolling": "The round is waiting for initiative. Roll with /initiative, or the GM can use /encounter begin.",
+    "paused": "The fight is paused. The GM can go on with /encounter resume.",
+    "ended": "This fight is over. Start another with /encounter start, or a GM can reopen it with /undo.",
+}
+
+
+def wrong_phase(fight: Fight) -> NotNow:
+    return NotNow(_NOT_FIGHTING.get(fight.phase, "The fight is already under way. See /status."))
+
+
+def require_verb(fight: Fight, move: Move) -> None:
+    ruleset = rules_of(fight)
+    if move.verb not in ruleset.verbs:
+        offered = listed((f"/{verb}" for verb in sorted(ruleset.verbs)), "or")
+        raise NotInRuleset(f"There is no /{move.verb} under {ruleset.name}. On your turn use {offered}.")
+
+
+def tidy_move(fight: Fight, member: Member, move: Move) -> Move:
+    """Return a move as typed with its text checked and its target found, whoever's turn it is."""
+    require_verb(fight, move)
+    match move:
+        case Act():
+            if move.count < 1:
+                raise Unreadable("count must be at least 1.")
+            return replace(move, what=tidy_description(move.what)) if move.what else move
+        case Attack():
+            if move.kind not in KINDS:
+                raise Unreadable(f"An attack is {listed(KINDS, 'or')}.")
+            for dice in filter(None, (move.roll, move.damage)):
+                read_dice(dice)
+            target = names.find(fight, member, move.target).id
+            style = move.style and tidy_name(move.style, "A style")
+            return replace(move, target=target, what=tidy_description(move.what), style=style)
+        case Dodge(roll=dice) if dice:
+            read_dice(dice)
+    return move
+
+
+def not_your_turn(fight: Fight, member: Member, who: Combatant | None) -> NotNow:
+    if fight.phase != "fighting":
+        return wrong_phase(fight)
+    if who and who.down:
+        return NotNow(f"{who.name} is down, and can do nothing until a GM heals them with /gm heal.")
+    if not fight.awaited:
+        return NotNow("Nobody is able to act. Someone can /join, or the GM can use /gm heal or /encounter end.")
+    doing = " to dodge or take a blow" if fight.blow else ""
+    return NotNow(f"The fight is waiting for {names.awaited_names(fight, member)}{doing}. Meanwhile you can /plan.")
+
+
+def check(fight: Fight, member: Member, who: Combatant, move: Move) -> None:
+    """Refuse a tidy move that is not legal now. Whether its fatigue is agreed to is a separate question."""
+    answering = isinstance(move, Dodge | Take)
+    if fight.phase != "fighting" or who.id not in ((fight.blow.target,) if fight.blow else fight.up):
+        refusal = not_your_turn(fight, member, who)
+        if answering and fight.phase == "fighting":
+            raise NotNow(f"No attack on {who.name} is waiting for an answer. {refusal}")
+        raise refusal
+    if answering != bool(fight.blow):
+        raise NotNow(
+            f"{who.name} has an attack to answer first: /dodge or /take."
+            if fight.blow
+            else f"No attack on {who.name} is waiting for an answer. It is their turn: /act, /attack or /hold."
+        )
+    if isinstance(move, Attack):
+        target = fight.find(int(move.target))
+        if target is None:
+            raise BadTarget("The target is no longer in this fight.")
+        if target.id == who.id:
+            raise BadTarget(f"{who.name} cannot be their own target. Pick someone else.")
+        if target.down:
+            raise BadTarget(f"{target.name} is already down. Pick another target.")
+    rules_of(fight).check(fight, who, move)
+
+
+def make(scene: Scene, who: Combatant, move: Move) -> None:
+    fight = scene.fight
+    ruleset = rules_of(fight)
+    check(fight, scene.member, who, move)
+    if isinstance(move, Act | Attack | Dodge) and not move.push and (price := ruleset.price(fight, who, move)):
+        raise NeedsPush(who.name, price)
+    if who.hidden and not isinstance(move, Hold):
+        who = scene.expose(who)
+    if isinstance(move, Attack):
+        scene.expose(fight[int(move.target)])
+    scene.set(moves_made=fight.moves_made + 1)
+    ruleset.play(scene, who, move)
+    rounds.settle(scene)
+
+
+def is_legal(fight: Fight, who: Combatant, move: Move) -> bool:
+    if move.verb not in rules_of(fight).verbs:
+        return False
+    try:
+        check(fight, Member(who.owner), who, move)
+    except Refusal:
+        return False
+    return True
+
+
+def legal_moves(fight: Fight, who: Combatant) -> list[Move]:
+    """Return what `who` can do now, apart from attacks: see `targets`."""
+    candidates = (Dodge(), Take()) if fight.blow else (Act(), Breathe(), Hold(), Hold(until_needed=True))
+    return [move for move in candidates if is_legal(fight, who, move)]
+
+
+def targets(fight: Fight, who: Combatant) -> list[Combatant]:
+    """Return the likely targets: foes who are standing or, if there are none, everyone else who is."""
+    standing = [each for each in fight.combatants if not each.down and each.id != who.id]
+    return [each for each in standing if each.side != who.side] or standing
+
+
+def other_attacks(fight: Fight, who: Combatant, target: Combatant) -> list[str]:
+    """Return the kinds and styles of attack that are legal besides the plain one."""
+    kinds = [kind for kind in KINDS[1:] if is_legal(fight, who, Attack(target.id, kind=kind))]
+    return kinds + [s for s in rules_of(fight).styles(fight) if is_legal(fight, who, Attack(target.id, style=s))]

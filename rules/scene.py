@@ -1,0 +1,67 @@
+"""The workbench on which one command turns a fight into the next. Thrown away if the command is refused."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from rules.combatant import Combatant, Effect
+from rules.dice import Dice, Roll, roll
+from rules.events import AnyEvent, Appeared, EffectEnded, Why
+from rules.fight import Fight, Member
+
+
+class Scene:
+    __slots__ = ("_dice", "events", "fight", "losses", "member", "now", "rolled", "why")
+
+    def __init__(self, fight: Fight, member: Member, dice: Dice, now: float) -> None:
+        self.fight = fight
+        self.member = member
+        self.now = now
+        self.events: list[AnyEvent] = []
+        self.why: Why = ""
+        self.rolled = False
+        self.losses: set[str] = set()  # sides that have lost someone in plain sight
+        self._dice = dice
+
+    def set(self, **changes: Any) -> None:
+        self.fight = replace(self.fight, **changes)
+
+    def change(self, who: Combatant, **changes: Any) -> Combatant:
+        """Change a combatant as they are now, however old the copy in `who`, and return the new one."""
+        combatants = list(self.fight.combatants)
+        for place, combatant in enumerate(combatants):
+            if combatant.id == who.id:
+                combatants[place] = changed = replace(combatant, **changes)
+                self.fight = replace(self.fight, combatants=tuple(combatants))
+                return changed
+        raise KeyError(who.id)
+
+    def tell(self, event: AnyEvent, about: Combatant | None = None) -> None:
+        """Record an event. One about a combatant takes on their name and their veil."""
+        self.events.append(replace(event, who=about.name, veil=about.veil, why=self.why) if about else event)
+
+    def roll(self, dice: str) -> Roll:
+        return roll(dice, self._throw)
+
+    def _throw(self, sides: int) -> int:
+        self.rolled = True
+        return self._dice(sides)
+
+    def expose(self, who: Combatant) -> Combatant:
+        """Bring a combatant into plain sight, if they were hidden."""
+        if who.hidden:
+            who = self.change(who, hidden=False)
+            self.tell(Appeared(), who)
+        return who
+
+    def end_effects(self, who: Combatant, ending: list[Effect]) -> None:
+        if ending:
+            self.change(who, effects=tuple(effect for effect in who.effects if effect not in ending))
+            for effect in ending:
+                self.events.append(EffectEnded(effect.name, who=who.name, veil=who.veil))
+
+    def begin_turn(self, up: tuple[int, ...], **changes: Any) -> None:
+        self.fight = replace(self.fight, up=up, turns_begun=self.fight.turns_begun + 1, **changes)
+        for combatant in self.fight.combatants:
+            if combatant.effects:
+                self.end_effects(combatant, [effect for effect in combatant.effects if effect.until in up])

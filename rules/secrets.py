@@ -1,0 +1,77 @@
+"""The one filter between the fight and the players. Whatever they are shown or sent is made from its output."""
+
+from collections.abc import Iterable, Mapping
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from rules.combatant import NO_ORDERS, Combatant, health_word
+from rules.events import AnyEvent, DecidedAhead, Undone
+from rules.fight import Fight, Member
+from rules.rulesets import STATS
+
+V = TypeVar("V")
+
+_PUBLIC_STATS = frozenset(name for name, stat in STATS.items() if stat.public)
+
+
+def plays(fight: Fight, member: Member, who: Combatant) -> bool:
+    return member.id == who.owner or member.id == fight.player_of(who)
+
+
+def in_sight(fight: Fight, member: Member) -> list[Combatant]:
+    """Return those whom `member` may know to be there."""
+    if fight.run_by(member):
+        return list(fight.combatants)
+    return [who for who in fight.combatants if not who.hidden or plays(fight, member, who)]
+
+
+def seen_by(fight: Fight, member: Member) -> Fight:
+    """Return the fight without what `member` may not know."""
+    if fight.run_by(member):
+        return fight
+    combatants = tuple(who if plays(fight, member, who) else _from_outside(who) for who in in_sight(fight, member))
+    if len(combatants) == len(fight.combatants):
+        return replace(fight, combatants=combatants)
+    seen = {who.id for who in combatants}
+    sides = {who.side for who in combatants}
+    return replace(
+        fight,
+        combatants=combatants,
+        up=tuple(who for who in fight.up if who in seen),
+        passed=tuple(who for who in fight.passed if who in seen),
+        slot=fight.slot if fight.slot and fight.slot.who in seen else None,
+        queue=tuple(turn for turn in fight.queue if turn.who in seen),
+        side_dice={side: die for side, die in fight.side_dice.items() if side in sides},
+    )
+
+
+def _from_outside(who: Combatant) -> Combatant:
+    if who.plan or who.waiting or who.orders is not NO_ORDERS:
+        who = replace(who, orders=NO_ORDERS, waiting=False, plan=())
+    if who.veil == "open":
+        return who
+    return replace(
+        who,
+        hp=None,
+        health=health_word(who.hp, who.max_hp),
+        sheet=_public(who.sheet),
+        effects=who.effects and tuple(replace(effect, changes=_public(effect.changes)) for effect in who.effects),
+    )
+
+
+def _public(numbers: Mapping[str, V]) -> dict[str, V]:
+    return {name: value for name, value in numbers.items() if name in _PUBLIC_STATS}
+
+
+def overheard(events: Iterable[AnyEvent]) -> list[AnyEvent]:
+    """Return events as the whole table may hear them."""
+    heard: list[AnyEvent] = []
+    for event in events:
+        if isinstance(event, Undone):
+            heard.append(replace(event, step=tuple(overheard(event.step))))
+        elif event.veil == "numbers" and event.numbers:
+            heard.append(replace(event, **dict.fromkeys(event.numbers)))
+        elif event.veil != "hidden" and not isinstance(event, DecidedAhead):
+            heard.append(event)
+    return heard
