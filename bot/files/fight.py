@@ -1,0 +1,101 @@
+"""A fight as JSON: whole for its GM, who can resume it elsewhere, and without its secrets for a player."""
+
+from typing import Any
+
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from bot.files import document
+from bot.files.checks import check_values
+from bot.files.coherence import check_coherence
+from bot.files.upload import read_text, require_size
+from rules.combatant import NOBODY, Combatant
+from rules.fight import Fight, Member
+from rules.refusal import Unreadable
+from rules.secrets import seen_by
+from rules.words import quote
+
+# Ids and counters would give away the hidden by their gaps, so a player's file holds only the fields named here.
+_PLAYERS_FIGHT = ("title", "settings", "next_settings", "deadline", "paused_in", "side_dice")
+_PLAYERS_COMBATANT = ("side", "sheet", "npc", "health", "spent", "reserve", "range", "orders")
+_PLAYERS_EFFECT = ("name", "changes", "last_round")
+
+
+def write_fight(fight: Fight, member: Member) -> bytes:
+    whole = fight.run_by(member)
+    fight = seen_by(fight, member)
+    fields = to_builtins(replace(fight, combatants=()))
+    return document.write_document(
+        {
+            **({} if whole else {"partial": True}),
+            "ruleset": fight.ruleset,
+            "phase": fight.phase,
+            "round": fight.round,
+            "cycle": fight.cycle,
+            **_headline(fight),
+            **(fields if whole else _only(fields, _PLAYERS_FIGHT)),
+            "combatants": [_combatant(who, whole) for who in fight.combatants],
+        }
+    )
+
+
+def _headline(fight: Fight) -> dict[str, str | None]:
+    """Return the names behind `up` and `blow`, for readers who do not want to look ids up."""
+    return {
+        "turn": fight[fight.up[0]].name if fight.up else None,
+        "attacked": fight[fight.blow.target].name if fight.blow else None,
+    }
+
+
+def _combatant(who: Combatant, whole: bool) -> dict[str, Any]:
+    fields = to_builtins(who)
+    if not whole:
+        effects = [_only(effect, _PLAYERS_EFFECT) for effect in fields.get("effects", ())]
+        fields = _only(fields, _PLAYERS_COMBATANT) | ({"effects": effects} if effects else {})
+    always = {"name": who.name, "initiative": who.initiative, "actions": who.actions, "fatigue": who.fatigue}
+    return {**always, "hp": who.hp, **fields}
+
+
+def _only(fields: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
+    return {key: fields[key] for key in keys if key in fields}
+
+
+def read_fight(data: bytes) -> Fight:
+    """Return the fight in a GM's export, if it is one that play can go on from."""
+    require_size(data)
+    fields = document.read_document(read_text(data))
+    if fields.pop("partial", False):
+        raise Unreadable("That is a player's export, which leaves things out. Ask the GM for theirs.")
+    if "characters" in fields:
+        raise Unreadable("That file is a roster, not a fight. Bring it in with /character import.")
+    stated = {key: fields.pop(key, None) for key in ("turn", "attacked")}
+    fight = document.convert(fields, Fight)
+    for key in document.unknown_keys(fields, fight):
+        raise Unreadable(f"A fight has no field called {quote(key)}. Correct or remove it.")
+    if fight.phase == "ended":
+        raise Unreadable("That fight is over. To go on with it, reopen it with /undo and export it again.")
+    check_values(fight)
+    check_coherence(fight)
+    for key, name in _headline(fight).items():
+        if stated[key] != name:
+            raise Unreadable(f"That fight contradicts itself: by the rest of it, {key} should be {name or 'null'}.")
+    return fight
+
+
+def members_of(fight: Fight) -> set[str]:
+    """Return the ids of everyone who owns a combatant or has one on loan."""
+    return {member for who in fight.combatants for member in (who.owner, who.player)} - {NOBODY}
+
+
+def adopt(fight: Fight, gm: str, present: set[str]) -> Fight:
+    """Hand an imported fight to `gm`, so that it names nobody but them and the members in `present`."""
+    present = present | {gm}
+
+    def adopted(who: Combatant) -> Combatant:
+        if who.owner != gm and (who.owner not in present or (who.npc and who.owner == fight.gm)):
+            return replace(who, owner=gm, away=None)
+        if who.away and who.player not in present:
+            return replace(who, away=replace(who.away, stand_in=NOBODY))
+        return who
+
+    return replace(fight, gm=gm, combatants=tuple(map(adopted, fight.combatants)))

@@ -1,0 +1,177 @@
+import csv
+import io
+import json
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from bot.files import MOST_BYTES
+from bot.files.roster import read_roster, write_roster
+from rules import limits
+from rules.combatant import Orders
+from rules.refusal import OverLimit, Refusal, Unreadable
+from rules.rulesets import STATS
+from rules.sheet import Character
+from rules.stats import Flag, Number
+from rules.words import fold, tidy
+
+seeded = settings(derandomize=True, deadline=None, database=None)
+
+CLEAN = "name,side,wits,hp,damage\nÉowyn,party,6,14,1d8+1\nOrc,,2,,\n"
+PARTY = [Character("Éowyn", {"wits": 6, "hp": 14, "damage": "1d8+1"}, "party"), Character("Orc", {"wits": 2})]
+
+
+def read(text):
+    return read_roster(text.encode(), "roster.csv")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+@pytest.mark.parametrize("separator", [",", ";", "\t", "|"])
+def test_any_usual_separator_and_encoding_gives_the_same_roster(separator, encoding):
+    assert read_roster(CLEAN.replace(",", separator).encode(encoding), "roster.txt") == (PARTY, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        "The ford, by night\n\nName\n" + CLEAN,
+        CLEAN.replace("\n", "\n,,,,\n\n") + ",,,,\n" * 20_000,
+        "".join(f",{line.replace(',', ',,', 1)},\n" for line in CLEAN.splitlines()),
+        CLEAN.replace(",", " , ").replace("party", '"party"'),
+        CLEAN.replace("name,side,wits,hp,damage", "Character,TEAM,Wit,Hit Points,Dmg"),
+        CLEAN.replace("Orc,,2,,", "name,side,wits,hp,damage\nOrc,,2.0,-,n/a"),
+        CLEAN.replace("Orc,,2,,", "Orc,,2"),
+        f"```csv\n{CLEAN}```\n",
+        'name,stats,wits\nÉowyn,"hp 14, damage 1d8+1, side party",6\nOrc,wits 2,2\n',
+    ],
+    ids=lambda text: ascii(text[:50]),
+)
+def test_an_untidy_file_reads_as_the_clean_one(text):
+    assert read(text) == (PARTY, [])
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Éowyn", "cp1252"), ("D’Arc", "cp1252"), ("ÀÉÎÕÜ", "cp1252"), ("Иван", "utf-8"), ("Œ€", "utf-8")],
+)
+def test_a_short_file_keeps_its_letters(name, encoding):
+    assert read_roster(f"Name;;\r\n{name};;\r\n".encode(encoding), "a.csv").characters == [Character(name)]
+
+
+def test_what_is_not_read_is_listed():
+    roster = read(",Aran,9,\n,Name,HP,Notes\n1,Orc,7,smells\n")
+    assert roster == ([Character("Orc", {"hp": 7})], ["column A", "Notes", "row 1 (Aran), above the header"])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "empty"),
+        ("Aran,12\n", "no header"),
+        ("name,hp\n", "no characters"),
+        ("Title\n\nname,HP\nAran,lots\n", r"Row 4, column B \(HP\): hp must be a whole number"),
+        ('sep=;\nname;notes;hp\nAran;"two\nlines";1\nOrc;;1.200\n', r"Row 3, column C \(hp\).*1\.200"),
+        ("name,hp\n,12\n", r"Row 2, column A \(name\): The name is missing"),
+        ("name,hp\nÉowyn,1\neowyn,2\n", "Row 3: the name eowyn is used twice. Row 2"),
+        ("name,HP,Max HP\nAran,1,2\n", r"column B \(HP\) and column C \(Max HP\) both give hp"),
+        ("name,hp,stats\nAran,1,hp 2\n", "Row 2, column C .* hp is given twice"),
+        ("name,side\nAran, the Red,party\n", "Row 2 has more cells than the header"),
+        ('name,notes\nAran,"tall\nOrc,short\n', "Row 2: a quotation mark is not closed"),
+        ("name,hp\nAran,1\nOrc,2\nTotal,3\n", "Row 4: “Total” looks like a row of totals"),
+        ("name,hp\nAran,1\n\nMonsters\nOrc,2\n", "Row 4: “Monsters” looks like a heading"),
+        ("name\nAr\0an\n", "not text"),
+        ('{"format": 2, "characters": []}', "newer format"),
+        ('{"format": 1, "combatants": []}', "/encounter import"),
+        ('{"format": 1, "characters": [{"name": "A", "name": "B"}]}', "“name” twice"),
+        ('{"format": 1, "characters": [{"name": 7}]}', r"Expected str, got int - at characters\[0\].name"),
+        ('{"format": 1, "characters": [{"name": "A", "sheet": {"luck": 1}}]}', "Character 1, “A”: .* “luck”"),
+        ('{"format": 1, "characters": [{"name": "A", "sheet": {"hp": 1, "HP": 2}}]}', "one stat twice"),
+        pytest.param('{"a":' * 100_000, "too deep", id="deep"),
+    ],
+)
+def test_a_refusal_names_the_cause(text, cause):
+    with pytest.raises(Unreadable, match=cause):
+        read(text)
+
+
+def test_a_roster_may_reach_the_limit_but_not_pass_it():
+    text = "name\n" + "".join(f"Orc {number}\n" for number in range(limits.SHEETS))
+    assert len(read(text).characters) == limits.SHEETS
+    with pytest.raises(OverLimit, match=r"Row 502: .* 500 characters"):
+        read(text + "Troll\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [(" " * (MOST_BYTES + 1), "5 MiB"), ("name\n" + "\n" * 6000 + "A", "5,000 lines"), ("," * 300 + "A", "columns")],
+    ids=["bytes", "lines", "columns"],
+)
+def test_a_vast_file_is_refused(text, cause):
+    with pytest.raises(OverLimit, match=cause):
+        read(text)
+
+
+def test_a_format_1_export_opens_whole():
+    text = """{"format": 1, "characters": [
+        {"name": "Aran", "sheet": {"hp": 12.0}, "side": "party", "orders": {"dodge": "always"}, "age": 30}]}"""
+    expected = [Character("Aran", {"hp": 12}, "party", Orders("always"))]
+    assert read_roster(text.encode("utf-16"), "roster.json") == (expected, ["age"])
+
+
+def test_exported_text_cannot_run_as_a_formula():
+    characters = [Character(name, {"init": -2}) for name in ("=1+1", "@x", "-2", "007", "'=x", "'Tis")]
+    data = write_roster(characters, "csv")
+    assert data.startswith(b"\xef\xbb\xbf")
+    rows = list(csv.reader(io.StringIO(data.decode("utf-8-sig"))))[1:]
+    assert [row[0] for row in rows] == ["'=1+1", "'@x", "'-2", "'007", "''=x", "'Tis"]
+    assert {row[2] for row in rows} == {"-2"}
+    assert read_roster(data, "roster.csv").characters == characters
+
+
+def values(stat):
+    if isinstance(stat, Number):
+        return st.integers(stat.low, stat.high)
+    return st.booleans() if isinstance(stat, Flag) else st.sampled_from(["d6", "d20"])
+
+
+names = (st.text(max_size=12) | st.text("'\"=-,;| `a1", max_size=6)).map(tidy).filter(fold)
+sheets = st.lists(st.one_of(st.tuples(st.just(name), values(stat)) for name, stat in STATS.items())).map(dict)
+rosters = st.lists(
+    st.builds(Character, names, sheets, st.just("") | names), min_size=1, max_size=4, unique_by=lambda c: fold(c.name)
+)
+
+
+@seeded
+@given(rosters)
+@example([Character("name", side="side"), Character("Total"), Character("'Sum"), Character('a" ,b', side="c;")])
+@example([Character("-", {"damage": "-1+d4"}, "n/a"), Character("B", {"damage": "3"})])
+def test_an_export_reads_back_exactly(characters):
+    for form in ("csv", "json"):
+        assert read_roster(write_roster(characters, form), f"roster.{form}") == (characters, [])
+
+
+def test_json_carries_orders():
+    characters = [Character("Aran", orders=Orders("never", 1, 5, "Orc", True))]
+    data = write_roster(characters, "json")
+    assert json.loads(data)["format"] == 1
+    assert read_roster(data, "roster.json").characters == characters
+
+
+@settings(seeded, max_examples=300)
+@given(
+    st.sampled_from([b"", CLEAN.encode(), CLEAN.encode("utf-16"), write_roster(PARTY, "json")]),
+    st.integers(0, 200),
+    st.integers(0, 5),
+    st.binary(max_size=8) | st.text("\",;\t\r\n'{}[]\\ud80-.e9", max_size=8).map(str.encode),
+)
+def test_a_damaged_file_is_refused_or_gives_characters_fit_to_save(data, place, cut, noise):
+    try:
+        characters = read_roster(data[:place] + noise + data[place + cut :], "roster").characters
+    except Refusal as refusal:
+        assert 0 < len(str(refusal).encode()) < 2000
+    else:
+        assert read_roster(write_roster(characters, "json"), "roster.json").characters == characters
