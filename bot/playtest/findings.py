@@ -103,5 +103,5 @@ def _figures(
 
 def _wins(bouts: Sequence[Bout], sides: Sequence[str]) -> dict[str, Estimate]:
     won = Counter(bout.winner for bout in bouts)
-    ranked = sorted(dict.fromkeys(sides), key=lambda side: -won[side]) + [UNDECIDED] * bool(won[UNDECIDED])
+    ranked = sorted(dict.fromkeys([*sides, *won]), key=lambda side: -won[side])
     return {side: share(won[side], len(bouts)) for side in ranked}

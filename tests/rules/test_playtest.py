@@ -110,7 +110,7 @@ def test_without_sides_or_hit_points_the_report_says_so():
     result = found("classic", [character("A"), character("B")], rounds=1)
     assert result.series[0].rounds == 2 * LONGEST_FIGHT
     assert "Everyone fights for themselves" in wording.figures(result)
-    assert "(undecided): 100.0%" in wording.figures(result)
+    assert "Wins\n(undecided): 100.0%" in wording.figures(result)
 
 
 def test_the_seed_decides_the_figures():
