@@ -3,12 +3,13 @@
 import re
 from collections.abc import Mapping, Sized
 
+from bot.durations import LONGEST_DEADLINE, SHORTEST_DEADLINE
 from bot.files.upload import at
 from rules import limits
 from rules.combatant import Combatant, Effect, Orders, PlanStep
 from rules.commands.overrides import FIELDS
 from rules.fight import Fight
-from rules.moves import KINDS, Act, Attack, Dodge
+from rules.moves import KINDS, Act, Attack, Dodge, Take
 from rules.notation import read_dice
 from rules.play import require_verb
 from rules.refusal import OverLimit, Unreadable
@@ -20,7 +21,6 @@ from rules.words import fold, listed, quote, shorten, tidy_within
 _COUNT = limits.TOTAL  # for what only ever counts up; it fits a 32-bit column with room to play on
 _ROLL = 100 * limits.TOTAL  # exploding dice can pass the limit on what a roll is likely to come to
 _ACTIONS = actions.high if isinstance(actions := FIELDS["actions"], Number) else limits.TURNS
-_LONGEST_DEADLINE = 366 * 24 * 60 * 60
 _LAST_MOMENT = 2**35  # in the year 3058, well inside what datetime holds
 _MOST_SIDE_DICE = 10 * limits.COMBATANTS  # a side's die outlasts its members
 
@@ -32,12 +32,12 @@ def check_values(fight: Fight) -> None:
     _text("title", fight.title, limits.TITLE)
     _settings(fight, fight.settings)
     _settings(fight, fight.next_settings)
-    _within(0, _LONGEST_DEADLINE, deadline=fight.deadline)
+    _within(SHORTEST_DEADLINE, LONGEST_DEADLINE, deadline=fight.deadline or None)
     _within(0, _COUNT, round=fight.round, cycle=fight.cycle, run=fight.run)
     _within(0, _COUNT, turns_begun=fight.turns_begun, moves_made=fight.moves_made)
     _within(1, _COUNT, next_id=fight.next_id)
     _at_most(limits.COMBATANTS, combatants=fight.combatants, up=fight.up, passed=fight.passed)
-    _at_most(limits.COMBATANTS * _ACTIONS, queue=fight.queue)
+    _at_most(limits.COMBATANTS * limits.TURNS, queue=fight.queue)
     _at_most(_MOST_SIDE_DICE, side_dice=fight.side_dice)
     for side, die in fight.side_dice.items():
         _name("side", side)
@@ -137,8 +137,8 @@ def _step(fight: Fight, step: PlanStep) -> None:
             _dice(move.roll, move.damage)
             if move.kind not in KINDS:
                 raise Unreadable(f"An attack is {listed(KINDS, 'or')}, not {quote(move.kind)}.")
-        case Dodge():
-            _dice(move.roll)
+        case Dodge() | Take():
+            raise Unreadable("A plan is for a combatant's own turns, and cannot answer an attack.")
 
 
 def check_orders(orders: Orders) -> None:
@@ -178,9 +178,7 @@ def _name(field: str, text: str, limit: int = limits.NAME) -> None:
 
 def _dice(*expressions: str) -> None:
     for dice in filter(None, expressions):
-        # Dice are kept as they were typed, so padding is allowed: as much as Discord lets anyone type.
-        if len(dice) > 6000 or re.search("[\0\ud800-\udfff]", dice):
-            raise Unreadable(f"The dice {quote(dice)} hold characters that nobody could have typed.")
+        _text("A dice expression", dice, limits.EXPRESSION)
         read_dice(dice)
 
 

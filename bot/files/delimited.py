@@ -6,13 +6,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from bot.files.table import MOST_COLUMNS, MOST_ROWS, Header, Row, Verbatim, find_header, needs_marking
-from rules import limits
+from bot.files.upload import LONGEST_VALUE
 from rules.refusal import OverLimit, Unreadable
 from rules.words import quote
 
 _SEPARATORS = ",;\t|"
 _LONGEST_LINE = 100_000
-_LONGEST_GUARDED = limits.EXPRESSION + 1
 _LINE_END = re.compile("[\r\n]")
 _CLOSERS = ("```", "\x1a")  # of a code block copied from a chat, and of a DOS file
 _HINT = re.compile(r'"?sep=([^"\r\n])"?[,;\t ]*(?:\r\n?|\n)', re.I)
@@ -94,4 +93,4 @@ def _misleads(cell: str) -> bool:
 
 
 def _unguarded(cell: str) -> str:
-    return Verbatim(cell[1:]) if cell.startswith("'") and len(cell) <= _LONGEST_GUARDED and _misleads(cell) else cell
+    return Verbatim(cell[1:]) if cell.startswith("'") and len(cell) <= LONGEST_VALUE and _misleads(cell) else cell

@@ -6,10 +6,12 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from rules.refusal import Unreadable
+from bot.files.upload import require_short
+from rules.refusal import OverLimit, Unreadable
 from rules.words import quote, shorten, tidy
 
 FORMAT = 1
+_MOST_VALUES = 250_000  # the parser keeps every other thread waiting while it reads a list
 
 T = TypeVar("T")
 
@@ -20,6 +22,8 @@ def write_document(fields: dict[str, Any]) -> bytes:
 
 def read_document(text: str) -> dict[str, Any]:
     """Return a file's fields, apart from its format number."""
+    if sum(map(text.count, ",[{")) > _MOST_VALUES:
+        raise OverLimit(f"A JSON file can hold at most {_MOST_VALUES:,} values.")
     try:
         # msgspec's own parser would let the last of two equal keys win without a word.
         document = json.loads(text, object_pairs_hook=_object, parse_float=_number)
@@ -38,6 +42,9 @@ def read_document(text: str) -> dict[str, Any]:
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields = {}
     for key, value in pairs:
+        require_short(key)
+        if isinstance(value, str):
+            require_short(value)
         if key in fields:
             raise Unreadable(f"That file gives {quote(key)} twice in one place. Remove one.")
         fields[key] = value

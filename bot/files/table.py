@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from bot.files.upload import at
+from bot.files.upload import at, require_short
 from rules.refusal import Refusal, Unreadable
 from rules.settings import spelling
 from rules.sheet import Character, find_stat, read_stats, write_value
@@ -143,6 +143,7 @@ def _character(header: Header, cells: dict[int, str], where: str) -> Character:
 def _read_cell(field: str, cell: str) -> dict[str, Value]:
     if isinstance(cell, Unusable):
         raise Unreadable(cell)
+    require_short(cell)
     if field == "name":
         if not cell:
             raise Unreadable("The name is missing. Fill it in, or delete the row.")

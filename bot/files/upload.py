@@ -6,12 +6,19 @@ from contextlib import contextmanager
 from bot.files import MOST_BYTES
 from rules.refusal import OverLimit, Refusal, Unreadable
 
+LONGEST_VALUE = 2000  # checked first, as tidying a text takes many times its size in memory
+
 
 def require_size(data: bytes) -> None:
     if len(data) > MOST_BYTES:
         raise OverLimit(f"A file can be at most {MOST_BYTES // 2**20} MiB.")
     if not data:
         raise Unreadable("That file is empty.")
+
+
+def require_short(value: str) -> None:
+    if len(value) > LONGEST_VALUE:
+        raise OverLimit(f"A value in a file can be at most {LONGEST_VALUE:,} characters long.")
 
 
 def read_text(data: bytes) -> str:

@@ -12,6 +12,7 @@ from openpyxl.utils.cell import coordinate_to_tuple
 from openpyxl.worksheet.cell_range import CellRange
 
 from bot.files.table import MOST_COLUMNS, MOST_ROWS, Row, Unusable
+from bot.files.upload import LONGEST_VALUE
 from rules.refusal import OverLimit, Refusal, Unreadable
 from rules.words import quote
 
@@ -122,4 +123,4 @@ def _text(cell: Any) -> str:
         case int(number) | float(number):
             return f"{number * 100:.15g}%" if "%" in cell.number_format else f"{number:.15g}"
         case text:
-            return str(text)
+            return str(text)[: LONGEST_VALUE + 1]  # one long text can be shared by every cell

@@ -107,8 +107,15 @@ def test_a_roster_may_reach_the_limit_but_not_pass_it():
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [(" " * (MOST_BYTES + 1), "5 MiB"), ("name\n" + "\n" * 6000 + "A", "5,000 lines"), ("," * 300 + "A", "columns")],
-    ids=["bytes", "lines", "columns"],
+    [
+        (" " * (MOST_BYTES + 1), "5 MiB"),
+        ("name\n" + "\n" * 6000 + "A", "5,000 lines"),
+        ("," * 300 + "A", "columns"),
+        ("name,fighter\nA," + "y" * 3000, "2,000 characters"),
+        ('{"' + "k" * 3000 + '": 1}', "2,000 characters"),
+        ('{"a": [' + "[]," * 200_000, "250,000 values"),
+    ],
+    ids=["bytes", "lines", "columns", "cell", "key", "values"],
 )
 def test_a_vast_file_is_refused(text, cause):
     with pytest.raises(OverLimit, match=cause):
