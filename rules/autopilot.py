@@ -18,6 +18,8 @@ def run(scene: Scene) -> None:
         _stop_overtaken_plans(scene)
         if not any(_move_for(scene, who.id) for who in scene.fight.awaited):
             return
+        if len(scene.events) > limits.CHAIN_EVENTS:  # one move can be forty attack rolls
+            break
     if scene.fight.awaited:
         scene.set(phase="paused", paused_in=scene.fight.phase)
         scene.tell(Paused("chain"))

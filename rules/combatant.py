@@ -98,7 +98,9 @@ class Combatant(Struct, frozen=True, omit_defaults=True):
         value = int(self.sheet.get(stat.name, stat.default))
         if not self.effects:
             return value
-        value += sum(effect.changes.get(stat.name, 0) for effect in self.effects)
+        for effect in self.effects:
+            if stat.name in effect.changes:
+                value += effect.changes[stat.name]
         return min(max(value, stat.low), stat.high)
 
     def dice(self, stat: DiceStat) -> str:

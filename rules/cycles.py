@@ -87,7 +87,7 @@ class Cycles(Ruleset):
         if who.id in fight.up:
             self._hand_on(scene, place)
 
-    def reseat(self, scene: Scene, who: Combatant) -> None:
+    def reseat(self, scene: Scene, *moved: Combatant) -> None:
         """The order itself says who is next, so there is nothing else to keep in step."""
 
     def set_actions(self, scene: Scene, who: Combatant, actions: int) -> None:

@@ -100,11 +100,16 @@ class Fight(Struct, frozen=True, omit_defaults=True):
         return [combatant for combatant in self.combatants if combatant.initiative is None]
 
     @property
+    def asked_to_roll(self) -> list[Combatant]:
+        """Nobody waits for the fallen or the hidden: the bot rolls for them as the round opens."""
+        return [combatant for combatant in self.unrolled if not (combatant.down or combatant.hidden)]
+
+    @property
     def awaited(self) -> list[Combatant]:
         """Whom the fight is waiting for."""
         if self.phase == "fighting":
             return [self[self.blow.target]] if self.blow else [self[who] for who in self.up]
-        return self.unrolled if self.phase == "rolling" else []
+        return self.asked_to_roll if self.phase == "rolling" else []
 
     @property
     def question(self) -> object:

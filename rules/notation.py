@@ -69,8 +69,10 @@ _GRAMMAR = rf"""
 """
 # A label starts at the first word that cannot be notation: "dodge" is one, though "d6" and "kh3" are not.
 _LABEL = re.compile(r"\s(?!(?:d[\d%]|[a-z]{1,2}\d|(?:k[hl]|[pd][hl]|x|d)\b|(?:e|r[ro]?)[<>=]))(?=[^\s\d()+*/!%-])")
-_ARITHMETIC = re.compile(r"(?<![a-z])d[\d%]|[+*/]\s*\d|(?<!\w)-\s*\d|\w-\d|^#?\s*(adv|dis|advantage|disadvantage)$")
-_LOOKALIKES = str.maketrans("−–×÷", "--*/")
+_ARITHMETIC = re.compile(
+    r"(?<![a-z])d[\d%]|(?:[+*/]|\bplus|\bminus)\s*\d|(?<!\w)-\s*\d|\w-\d|^#?\s*(adv|dis|advantage|disadvantage)$"
+)
+_LOOKALIKES = str.maketrans("−–—‐‑－➖＋➕×＊÷／", "-------++**//")
 
 
 @v_args(inline=True)

@@ -10,7 +10,7 @@ from rules.notation import read_dice
 from rules.refusal import BadTarget, NeedsPush, NotInRuleset, NotNow, Refusal, Unreadable
 from rules.rulesets import rules_of
 from rules.scene import Scene
-from rules.words import listed, tidy_description, tidy_name
+from rules.words import listed, tidy, tidy_description, tidy_name
 
 _NOT_FIGHTING = {
     "joining": "The fight has not begun. Once everyone has joined, the GM starts it with /encounter begin.",
@@ -42,14 +42,20 @@ def tidy_move(fight: Fight, member: Member, move: Move) -> Move:
         case Attack():
             if move.kind not in KINDS:
                 raise Unreadable(f"An attack is {listed(KINDS, 'or')}.")
-            for dice in filter(None, (move.roll, move.damage)):
-                read_dice(dice)
+            roll, damage = _tidy_dice(move.roll), _tidy_dice(move.damage)
             target = names.find(fight, member, move.target).id
             style = move.style and tidy_name(move.style, "A style")
-            return replace(move, target=target, what=tidy_description(move.what), style=style)
+            return Attack(target, tidy_description(move.what), roll, damage, move.kind, style, move.push)
         case Dodge(roll=dice) if dice:
-            read_dice(dice)
+            return replace(move, roll=_tidy_dice(dice))
     return move
+
+
+def _tidy_dice(text: str) -> str:
+    if not text:
+        return text
+    read_dice(text)
+    return tidy(text)
 
 
 def not_your_turn(fight: Fight, member: Member, who: Combatant | None) -> NotNow:

@@ -67,10 +67,10 @@ def _next_round(scene: Scene) -> None:
     scene.why = ""
     ruleset.close_round(scene)
     fight = scene.fight
+    # An effect that waits for the turn of someone who will not have one ends with the round.
+    able = {None, *(who.id for who in fight.combatants if not who.down)}
     for who in fight.combatants:
         if who.effects:
-            # One that waits for the turn of someone who will not have one ends with the round.
-            able = {None, *(each.id for each in fight.combatants if not each.down)}
             over = [e for e in who.effects if e.until not in able or (e.last_round or fight.round + 1) <= fight.round]
             scene.end_effects(who, over)
     scene.set(round=fight.round + 1, settings=fight.next_settings, heard=False)
@@ -88,21 +88,19 @@ def _next_round(scene: Scene) -> None:
 
 def settle(scene: Scene) -> None:
     """Move the fight on from any change, until it waits for someone or nobody can act."""
-    if scene.losses:
-        _announce_last_side(scene)
     ruleset = rules_of(scene.fight)
     while True:
         fight = scene.fight
-        if fight.stage == "rolling":
-            # Nobody waits for the fallen or the hidden, or for a roll that has no dice in it.
-            roll_for(scene, [e for e in fight.unrolled if e.down or e.hidden or not ruleset.initiative_dice(fight, e)])
-            if scene.fight.unrolled:
-                return
-            open_round(scene)
-        elif fight.stage != "fighting" or ruleset.find_turn(scene) or all(e.down for e in scene.fight.combatants):
-            return
-        else:
+        stage = fight.stage
+        over = stage == "fighting" and not ruleset.find_turn(scene)
+        if scene.losses:
+            _announce_last_side(scene)
+        if over and not all(who.down for who in scene.fight.combatants):
             _next_round(scene)
+        elif stage == "rolling" and not any(ruleset.initiative_dice(fight, who) for who in fight.asked_to_roll):
+            open_round(scene)
+        else:
+            return
 
 
 def _announce_last_side(scene: Scene) -> None:

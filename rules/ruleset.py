@@ -79,11 +79,15 @@ class Ruleset(ABC):
         """Forget someone who has just been taken from `place` in the order."""
 
     @abstractmethod
-    def reseat(self, scene: Scene, who: Combatant) -> None:
-        """Follow the GM's change to someone's initiative, without moving the turn."""
+    def reseat(self, scene: Scene, *moved: Combatant) -> None:
+        """Follow the GM's change to their initiative, without moving the turn."""
 
     @abstractmethod
     def set_actions(self, scene: Scene, who: Combatant, actions: int) -> None: ...
+
+    def set_actions_of(self, scene: Scene, combatants: list[Combatant], actions: int) -> None:
+        for who in combatants:
+            self.set_actions(scene, who, actions)
 
     # Moves
 

@@ -11,7 +11,7 @@ from rules.fight import Fight, Member
 
 
 class Scene:
-    __slots__ = ("_dice", "events", "fight", "losses", "member", "now", "rolled", "why")
+    __slots__ = ("_dice", "_watched", "events", "fight", "losses", "member", "now", "rolled", "why")
 
     def __init__(self, fight: Fight, member: Member, dice: Dice, now: float) -> None:
         self.fight = fight
@@ -22,6 +22,7 @@ class Scene:
         self.rolled = False
         self.losses: set[str] = set()  # sides that have lost someone in plain sight
         self._dice = dice
+        self._watched: set[int | None] | None = None
 
     def set(self, **changes: Any) -> None:
         self.fight = replace(self.fight, **changes)
@@ -62,6 +63,9 @@ class Scene:
 
     def begin_turn(self, up: tuple[int, ...], **changes: Any) -> None:
         self.fight = replace(self.fight, up=up, turns_begun=self.fight.turns_begun + 1, **changes)
-        for combatant in self.fight.combatants:
-            if combatant.effects:
-                self.end_effects(combatant, [effect for effect in combatant.effects if effect.until in up])
+        if self._watched is None:  # whose turns end an effect; no command adds one after a turn has begun
+            self._watched = {effect.until for who in self.fight.combatants for effect in who.effects}
+        if not self._watched.isdisjoint(up):
+            self._watched.difference_update(up)
+            for who in self.fight.combatants:
+                self.end_effects(who, [effect for effect in who.effects if effect.until in up])

@@ -6,13 +6,14 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from rules.combatant import NO_ORDERS, Combatant, health_word
-from rules.events import AnyEvent, DecidedAhead, Undone
+from rules.events import AnyEvent, DecidedAhead, Overridden, Undone
 from rules.fight import Fight, Member
 from rules.rulesets import STATS
 
 V = TypeVar("V")
 
 _PUBLIC_STATS = frozenset(name for name, stat in STATS.items() if stat.public)
+_PUBLIC_FIELDS = _PUBLIC_STATS | {"name", "side", "initiative", "actions", "fatigue", "hidden", "revealed"}
 
 
 def plays(fight: Fight, member: Member, who: Combatant) -> bool:
@@ -31,6 +32,8 @@ def seen_by(fight: Fight, member: Member) -> Fight:
     if fight.run_by(member):
         return fight
     combatants = tuple(who if plays(fight, member, who) else _from_outside(who) for who in in_sight(fight, member))
+    if (blow := fight.blow) and fight[blow.attacker].veil != "open" and not plays(fight, member, fight[blow.attacker]):
+        fight = replace(fight, blow=replace(blow, damage=""))
     if len(combatants) == len(fight.combatants):
         return replace(fight, combatants=combatants)
     seen = {who.id for who in combatants}
@@ -39,6 +42,8 @@ def seen_by(fight: Fight, member: Member) -> Fight:
         fight,
         combatants=combatants,
         up=tuple(who for who in fight.up if who in seen),
+        runner=fight.runner if fight.runner in seen else None,
+        run=fight.run if fight.runner in seen else 0,
         passed=tuple(who for who in fight.passed if who in seen),
         slot=fight.slot if fight.slot and fight.slot.who in seen else None,
         queue=tuple(turn for turn in fight.queue if turn.who in seen),
@@ -56,6 +61,7 @@ def _from_outside(who: Combatant) -> Combatant:
         hp=None,
         health=health_word(who.hp, who.max_hp),
         sheet=_public(who.sheet),
+        tiebreak=(),
         effects=who.effects and tuple(replace(effect, changes=_public(effect.changes)) for effect in who.effects),
     )
 
@@ -70,8 +76,12 @@ def overheard(events: Iterable[AnyEvent]) -> list[AnyEvent]:
     for event in events:
         if isinstance(event, Undone):
             heard.append(replace(event, step=tuple(overheard(event.step))))
-        elif event.veil == "numbers" and event.numbers:
+        elif event.veil == "numbers" and event.numbers and not _on_the_tracker(event):
             heard.append(replace(event, **dict.fromkeys(event.numbers)))
         elif event.veil != "hidden" and not isinstance(event, DecidedAhead):
             heard.append(event)
     return heard
+
+
+def _on_the_tracker(event: AnyEvent) -> bool:
+    return isinstance(event, Overridden) and event.field in _PUBLIC_FIELDS

@@ -61,6 +61,8 @@ def read_stats(text: str) -> tuple[dict[str, Value], str]:
     for stat, written in _entries(_SIDE.sub("", text, count=1)):
         if not written and not isinstance(stat, Flag):
             raise Unreadable(f"{stat.name} has no value after it. Write fields like hp 12, ac 15.")
+        if isinstance(stat, Number) and written.startswith(("- ", "– ")):
+            raise Unreadable(f"Is the dash after {stat.name} a minus? Write {stat.name} 2 or {stat.name} -2.")
         value = stat.read(written)
         if sheet.setdefault(stat.name, value) != value:
             raise Unreadable(f"{stat.name} is given twice, as {sheet[stat.name]} and as {value}.")

@@ -51,7 +51,7 @@ class DiceStat(Stat):
     def read(self, text: str) -> str:
         if label := read_dice(text).label:
             raise Unreadable(f"{self.name} takes dice alone, such as 1d8+1. I do not know {quote(label)}.")
-        return tidy(text).lower().replace(" ", "")
+        return tidy(text).lower().replace(" ", "").rstrip("#")  # a bare # starts an empty label
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,15 @@
 """A round as a list of turns, each of them one action or one attack routine."""
 
+from collections import Counter
+from itertools import chain, groupby, islice
+
 from msgspec.structs import replace
 
+from rules import limits
 from rules.combatant import Combatant
 from rules.events import Noted
 from rules.fight import Fight, Slot
+from rules.refusal import OverLimit
 from rules.ruleset import Ruleset
 from rules.scene import Scene
 from rules.settings import ON_OFF, Setting
@@ -72,23 +77,17 @@ class TurnList(Ruleset):
         if scene.fight.up:
             return True
         fight = scene.fight
-        together = fight.setting(TOGETHER) == "on"
-        up: list[Combatant] = []
-        taken, slot = 0, fight.slot
-        for turn in fight.queue:
-            who = fight[turn.who]
-            if up and not (together and (who.down or _may_join(up, who))):
-                break
-            if not who.down:
-                up.append(who)
-                slot = turn
-            else:
-                scene.change(who, actions=scene.fight[who.id].actions - 1)
-            taken += 1
-        if not up:
+        places = _next_up(fight)
+        taken = places[-1] + 1 if places else len(fight.queue)
+        if taken > len(places):  # the fallen lose the turns that go by
+            missed = Counter(turn.who for place, turn in enumerate(fight.queue[:taken]) if place not in places)
+            for who, count in missed.items():
+                scene.change(fight[who], actions=fight[who].actions - count)
+        if not places:
             scene.set(queue=())
             return False
-        scene.begin_turn(tuple(who.id for who in up), slot=slot, queue=fight.queue[taken:])
+        up = tuple(fight.queue[place].who for place in places)
+        scene.begin_turn(up, slot=fight.queue[taken - 1], queue=fight.queue[taken:])
         return True
 
     def end_turn(self, scene: Scene, who: Combatant) -> None:
@@ -100,24 +99,36 @@ class TurnList(Ruleset):
         self._enqueue(scene, [*scene.fight.queue, *turns])
 
     def unseat(self, scene: Scene, who: Combatant, place: int) -> None:
-        scene.set(up=tuple(other for other in scene.fight.up if other != who.id), queue=tuple(_others(scene, who)))
+        queue = tuple([turn for turn in scene.fight.queue if turn.who != who.id])
+        scene.set(up=tuple(other for other in scene.fight.up if other != who.id), queue=queue)
 
-    def reseat(self, scene: Scene, who: Combatant) -> None:
+    def reseat(self, scene: Scene, *moved: Combatant) -> None:
         # A new number moves the turns that are left. It neither gives back one that was taken nor takes one away.
-        fight = scene.fight
-        assert who.initiative is not None
-        left = who.actions - (who.id in fight.up)
-        moved = self.turns(fight, who, who.initiative)[-left:] if left else []
-        self._enqueue(scene, [*_others(scene, who), *moved, *moved[-1:] * (left - len(moved))])
+        left = _turns_left(scene.fight)
+        for who in moved:
+            assert who.initiative is not None
+            counts = [turn.count for turn in self.turns(scene.fight, who, who.initiative)]
+            gone_by = len(counts) - len(self._turns_to_come(scene.fight, who))
+            first = max(0, min(gone_by, len(counts) - len(left[who.id])))
+            counts = counts[first:] + counts[-1:] * len(left[who.id])
+            left[who.id] = [Slot(who.id, count, turn.wave) for turn, count in zip(left[who.id], counts, strict=False)]
+        self._enqueue(scene, list(chain(*left.values())))
 
     def set_actions(self, scene: Scene, who: Combatant, actions: int) -> None:
-        if not actions and who.id in scene.fight.up:
-            self.end_turn(scene, who)
-        wanted = actions - (who.id in scene.fight.up)
-        kept = [turn for turn in scene.fight.queue if turn.who == who.id][:wanted]
+        self.set_actions_of(scene, [who], actions)
+
+    def set_actions_of(self, scene: Scene, combatants: list[Combatant], actions: int) -> None:
+        if actions > limits.TURNS:
+            raise OverLimit(f"Nobody can have more than {limits.TURNS} turns in a round.")
+        left = _turns_left(scene.fight)
         last_wave = max((turn.wave for turn in scene.fight.queue), default=0)
-        added = [Slot(who.id, who.initiative or 0, last_wave + 1)] * (wanted - len(kept))
-        self._enqueue(scene, [*_others(scene, who), *kept, *added])
+        for who in combatants:
+            if not actions and who.id in scene.fight.up:
+                self.end_turn(scene, who)
+            wanted = actions - (who.id in scene.fight.up)
+            added = [Slot(who.id, who.initiative or 0, last_wave + 1 + more) for more in range(wanted)]
+            left[who.id] = (left[who.id] + added)[:wanted]
+        self._enqueue(scene, list(chain(*left.values())))
 
     def columns(self, fight: Fight, who: Combatant) -> list[str]:
         if fight.stage != "fighting" or who.down:
@@ -132,9 +143,23 @@ class TurnList(Ruleset):
         return "Then", [standing[turn.who] for turn in fight.queue if turn.who in standing]
 
 
-def _others(scene: Scene, who: Combatant) -> list[Slot]:
-    return [turn for turn in scene.fight.queue if turn.who != who.id]
+def _turns_left(fight: Fight) -> dict[int, list[Slot]]:
+    left: dict[int, list[Slot]] = {who.id: [] for who in fight.combatants}
+    for turn in fight.queue:
+        left[turn.who].append(turn)
+    return left
 
 
-def _may_join(up: list[Combatant], who: Combatant) -> bool:
-    return who.side == up[0].side and all(other.id != who.id for other in up)
+def _next_up(fight: Fight) -> list[int]:
+    """Return the place in the queue of the next turn, and of those that are taken together with it."""
+    sides = {who.id: who.side for who in fight.combatants if not who.down}
+    standing = ((place, turn) for place, turn in enumerate(fight.queue) if turn.who in sides)
+    if fight.setting(TOGETHER) == "off":
+        return [place for place, _ in islice(standing, 1)]
+    places: dict[int, int] = {}
+    _, neighbours = next(groupby(standing, key=lambda each: (each[1].wave, sides[each[1].who])), (None, ()))
+    for place, turn in neighbours:
+        if turn.who in places:
+            break
+        places[turn.who] = place
+    return list(places.values())

@@ -1,7 +1,7 @@
 """Decisions made ahead of time: standing orders, plans and absences. `autopilot` carries them out."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from msgspec import Struct
@@ -11,11 +11,15 @@ from rules import limits, names, play
 from rules.combatant import Away, Combatant, PlanStep
 from rules.commands import Command
 from rules.events import DecidedAhead, WentAway
-from rules.moves import Act, Attack, Breathe, Hold, Move, Ref
+from rules.fight import Fight
+from rules.moves import Act, Attack, Breathe, Dodge, Hold, Move, Ref, Take
 from rules.refusal import BadTarget, NotAllowed, NotInRuleset, NotNow, OverLimit, Unreadable
 from rules.rulesets import rules_of
 from rules.scene import Scene
 from rules.words import plural, quote, tidy, tidy_name
+
+# A comma or "then" parts two steps only before a verb, so that a description may have them.
+_BETWEEN_STEPS = re.compile(r"[;\n]|(?:,|\bthen\b)(?=\s*(?:then\s+)?/?(?:act|attack|hold|breathe)\b)", re.I)
 
 
 class SetOrders(Command, frozen=True):
@@ -51,28 +55,45 @@ class Plan(Command, frozen=True):
     afresh: bool = False
 
     def run(self, scene: Scene) -> None:
-        for who in names.own_several(scene.fight, scene.member, self.who):
-            if who.down and self.steps:
-                raise NotNow(f"{who.name} is down, and can plan nothing until healed.")
-            if self.afresh:
-                who = replace(who, plan=())
-            if len(who.plan) + len(self.steps) > limits.PLAN_STEPS:
-                raise OverLimit(f"A plan can have at most {limits.PLAN_STEPS} steps. See it with /plan show.")
-            for intent in self.steps:
-                who = replace(who, plan=(*who.plan, _step(scene, who, intent)))
+        named = names.own_several(scene.fight, scene.member, self.who)
+        planners = [replace(who, plan=()) if self.afresh else who for who in named if not (who.down and self.steps)]
+        if not planners:
+            raise NotNow(f"{named[0].name} is down, and can plan nothing until healed.")
+        if max(len(who.plan) for who in planners) + len(self.steps) > limits.PLAN_STEPS:
+            raise OverLimit(f"A plan can have at most {limits.PLAN_STEPS} steps. See it with /plan show.")
+        steps = [_read_step(scene, intent) for intent in self.steps]
+        for who in planners:
+            _check_steps(scene.fight, who, steps)
+            who = _with_steps(scene.fight, who, steps)
             scene.change(who, plan=who.plan)
             scene.tell(DecidedAhead("plan"), who)
 
 
-def _step(scene: Scene, who: Combatant, intent: Intent) -> PlanStep:
-    fight, ruleset = scene.fight, rules_of(scene.fight)
-    move = play.tidy_move(fight, scene.member, intent.move)
-    fallback = None if intent.fallback is None else names.find(fight, scene.member, intent.fallback)
-    if isinstance(move, Attack) and who.id in (move.target, fallback and fallback.id):
-        raise BadTarget(f"{who.name} cannot be their own target. Pick someone else.")
-    # Refuse now what could never be legal, by asking as if a later round were just starting.
-    ruleset.check(replace(fight, round=fight.round + 2), ruleset.refreshed(who), move)
-    return PlanStep(move, fallback.id if fallback else None, ruleset.round_for(fight, who, move))
+def _read_step(scene: Scene, intent: Intent) -> PlanStep:
+    move = play.tidy_move(scene.fight, scene.member, intent.move)
+    if isinstance(move, Dodge | Take):
+        raise Unreadable("A plan is for your own turns. Decide dodges ahead with /orders.")
+    return PlanStep(
+        move, None if intent.fallback is None else names.find(scene.fight, scene.member, intent.fallback).id
+    )
+
+
+def _check_steps(fight: Fight, who: Combatant, steps: list[PlanStep]) -> None:
+    """Refuse now what could never be legal, by asking as if a later round were just starting."""
+    ruleset = rules_of(fight)
+    later, fresh = replace(fight, round=fight.round + 2), ruleset.refreshed(who)
+    for step in steps:
+        if isinstance(step.move, Attack) and who.id in (step.move.target, step.fallback):
+            raise BadTarget(f"{who.name} cannot be their own target. Pick someone else.")
+        ruleset.check(later, fresh, step.move)
+
+
+def _with_steps(fight: Fight, who: Combatant, steps: Iterable[PlanStep]) -> Combatant:
+    """Add steps to a plan, each in the first round that has room for it."""
+    for step in steps:
+        placed = replace(step, round=rules_of(fight).round_for(fight, who, step.move))
+        who = replace(who, plan=(*who.plan, placed))
+    return who
 
 
 class DropStep(Command, frozen=True):
@@ -83,21 +104,19 @@ class DropStep(Command, frozen=True):
         who = names.own(scene.fight, scene.member, self.who)
         if not 1 <= self.number <= len(who.plan):
             raise Unreadable(f"{who.name}'s plan has {plural(len(who.plan), 'step')}. See it with /plan show.")
-        kept, who = who.plan[: self.number - 1] + who.plan[self.number :], replace(who, plan=())
-        for step in kept:  # later steps may now fit into an earlier round
-            moved = replace(step, round=rules_of(scene.fight).round_for(scene.fight, who, step.move))
-            who = replace(who, plan=(*who.plan, moved))
-        scene.change(who, plan=who.plan)
+        kept = who.plan[: self.number - 1] + who.plan[self.number :]
+        # Later steps may now fit into an earlier round.
+        scene.change(who, plan=_with_steps(scene.fight, replace(who, plan=()), kept).plan)
         scene.tell(DecidedAhead("plan"), who)
 
 
 def read_plan(text: str) -> tuple[Intent, ...]:
     """Read a plan written in one line: `act draw; attack Orc 1 or Orc 2; hold`."""
     intents = []
-    for part in re.split(r"[;\n]|(?:,|\bthen\b)(?=\s*(?:then\s+)?(?:act|attack|hold|breathe)\b)", text, flags=re.I):
+    for part in _BETWEEN_STEPS.split(text):
         verb, _, rest = tidy(part).strip(" ,.").partition(" ")
         match verb.lower().lstrip("/"), rest:
-            case "", _:
+            case "", "":
                 continue
             case "act", _:
                 intents.append(Intent(Act(rest)))
@@ -124,6 +143,8 @@ class GoAway(Command, frozen=True):
 
     def run(self, scene: Scene) -> None:
         fight, member = scene.fight, scene.member
+        if self.until is not None and self.until <= scene.now:
+            raise Unreadable("That time has already passed. Give one that is still to come.")
         mine = [each for each in fight.combatants if self.who is None and each.owner == member.id]
         for who in mine or names.own_several(fight, member, self.who):
             if self.until is not None and who.owner != member.id and not fight.run_by(member):

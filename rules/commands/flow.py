@@ -72,8 +72,10 @@ class TimeUp(GMCommand, frozen=True):
 
 
 def _answer_for(scene: Scene, awaited: list[int], why: Why) -> None:
+    phase = scene.fight.phase
     for who in awaited:
-        if any(each.id == who for each in scene.fight.awaited):  # one roll may have served a whole side
+        # One roll may serve a whole side and open the round. A turn that comes of it has not been missed.
+        if scene.fight.phase == phase and any(each.id == who for each in scene.fight.awaited):
             autopilot.stand_in_for(scene, scene.fight[who], why)
 
 

@@ -14,12 +14,14 @@ from rules.stats import HP, Flag, Number, Stat
 from rules.words import fold, listed, plural, quote, tidy_name, tidy_within
 
 MAX_HP = "max-hp"
+_INITIATIVE = Number("initiative", "", low=-9999, high=9999)
+_ACTIONS = Number("actions", "", low=0, high=99)
 # What /gm set can change besides the sheet.
 FIELDS: dict[str, Stat | None] = {
     "hp": HP,
     MAX_HP: HP,
-    "initiative": Number("initiative", "", low=-9999, high=9999),
-    "actions": Number("actions", "", low=0, high=99),
+    "initiative": _INITIATIVE,
+    "actions": _ACTIONS,
     "fatigue": Number("fatigue", "", low=0, high=999_999),
     "hidden": Flag("hidden", ""),
     "revealed": Flag("revealed", ""),
@@ -59,7 +61,14 @@ class Set(GMCommand, frozen=True):
             field = stat.name
         if field is None:
             raise Unreadable(f"I cannot set {quote(self.field)}. Choose {listed({**FIELDS, **STATS}, 'or', most=40)}.")
-        for who in names.find_several(scene.fight, scene.member, self.who):
+        named = names.find_several(scene.fight, scene.member, self.who)
+        if field in ("initiative", "actions"):  # these rework the round, once for all who are named
+            number = (_INITIATIVE if field == "initiative" else _ACTIONS).read(self.value)
+            (_set_initiative if field == "initiative" else _set_actions)(scene, named, number)
+            for who in named:
+                scene.tell(Overridden(field, str(number)), who)
+            return
+        for who in named:
             self._set(scene, scene.fight[who.id], field)
 
     def _set(self, scene: Scene, who: Combatant, field: str) -> None:
@@ -77,15 +86,6 @@ class Set(GMCommand, frozen=True):
             _set_hit_points(scene, who, int(value), maximum=field == MAX_HP)
         elif on_sheet:
             scene.change(who, sheet={**who.sheet, field: value})
-        elif field == "initiative":
-            who = scene.change(who, initiative=value, tiebreak=who.tiebreak or ruleset.tiebreak(fight, who))
-            rounds.sort_order(scene)
-            if fight.stage == "fighting":
-                ruleset.reseat(scene, who)
-        elif field == "actions":
-            if fight.stage != "fighting":
-                raise NotNow("Actions are handed out when the round's play starts. Set them then.")
-            ruleset.set_actions(scene, who, int(value))
         elif field == "hidden":
             (_hide if value else _show)(scene, who)
             return
@@ -95,6 +95,22 @@ class Set(GMCommand, frozen=True):
             changed = scene.change(who, **{field: side_called(fight, str(value)) if field == "side" else value})
             who = changed if field == "revealed" else who
         scene.tell(Overridden(field, write_value(value)), who)
+
+
+def _set_initiative(scene: Scene, named: list[Combatant], value: int) -> None:
+    fight, ruleset = scene.fight, rules_of(scene.fight)
+    moved = [
+        scene.change(who, initiative=value, tiebreak=who.tiebreak or ruleset.tiebreak(fight, who)) for who in named
+    ]
+    rounds.sort_order(scene)
+    if fight.stage == "fighting":
+        ruleset.reseat(scene, *moved)
+
+
+def _set_actions(scene: Scene, named: list[Combatant], value: int) -> None:
+    if scene.fight.stage != "fighting":
+        raise NotNow("Actions are handed out when the round's play starts. Set them then.")
+    rules_of(scene.fight).set_actions_of(scene, named, value)
 
 
 def _set_hit_points(scene: Scene, who: Combatant, value: int, maximum: bool) -> None:

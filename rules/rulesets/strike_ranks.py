@@ -66,7 +66,7 @@ class StrikeRanks(AttackRolls):
         if not re.fullmatch(r"(split)?[\d\s%:/,+]{0,60}", typed):
             raise NotInRuleset(f"The only style here is split, or shares of your skill like 40/20, not {quote(text)}.")
         self.require_style(fight, "split")
-        skill = who.number(SKILL)
+        skill = who.number(SKILL) if SKILL.name in who.sheet else SKILL.high  # the players' copy may not show it
         shares = [int(share) for share in re.findall(r"\d+", typed)] or [skill - skill // 2, skill // 2]
         if not 2 <= len(shares) <= MOST_SHARES or not all(shares):
             raise Unreadable(f"Split your skill into 2 to {MOST_SHARES} shares of at least 1 each, like 40/20.")
