@@ -39,7 +39,7 @@ MEMBERS = (GM, *PLAYERS, Member("co-gm", named_gm=True), Member("manager", manag
 HEROES = ("Able", "Éowyn", "D'Arc", "42", "War Boss")
 # Marks that a test can search for: nobody but a GM ever types the name, or has the numbers.
 HIDDEN_NAME = "Lurker"
-SECRET_NUMBERS = {"ac": 7919, "magic": 987}
+SECRET_NUMBERS = {"ac": 7919, "skill": 987}
 
 _randoms = st.integers(0, 2**32).map(Random)
 
