@@ -133,7 +133,7 @@ class Cycles(Ruleset):
         return "opening cycle" if is_opening(fight) else f"cycle {fight.cycle}"
 
     def remaining(self, fight: Fight) -> tuple[str, list[str]]:
-        return "Actions left", [f"{each.name} {each.actions}" for each in fight.combatants if not each.down]
+        return "Actions left", [f"{each.name} ({each.actions})" for each in fight.combatants if not each.down]
 
 
 def _place_after(fight: Fight, who: Combatant) -> int:

@@ -1,0 +1,36 @@
+"""The alarms on one prompt: send it again if it never arrived, remind, and run out of time."""
+
+from discord.utils import utcnow
+from msgspec import Struct
+
+from rules.fight import Fight
+
+GRACE = 60  # seconds that a committed prompt has to reach Discord before it is sent again
+REMIND_AT = 0.75
+MOST_FAILURES = 6
+
+
+def now() -> float:
+    return utcnow().timestamp()
+
+
+class Clock(Struct, frozen=True):
+    resend: float | None = None  # set until the prompt is known to have arrived; no other alarm rings before that
+    reminder: float | None = None
+    deadline: float | None = None
+    failures: int = 0
+
+    @classmethod
+    def started(cls, fight: Fight, at: float) -> "Clock":
+        if not (fight.deadline and fight.awaited):
+            return cls()
+        return cls(reminder=at + fight.deadline * REMIND_AT, deadline=at + fight.deadline)
+
+    def failed(self, at: float) -> "Clock":
+        """Stop the clock, and try again ever more rarely: Discord bans a bot that keeps asking after a refusal."""
+        retry = at + GRACE * 4**self.failures if self.failures < MOST_FAILURES else None
+        return Clock(resend=retry, failures=self.failures + 1)
+
+    @property
+    def alarm(self) -> float | None:
+        return self.resend or self.reminder or self.deadline

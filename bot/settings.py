@@ -1,0 +1,32 @@
+"""What a host can set, in the environment or in `.env`."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, SecretStr, field_validator, model_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore", hide_input_in_errors=True
+    )
+
+    discord_token: SecretStr | None = None
+    database_url: str = Field("sqlite+aiosqlite:///roundkeeper.db", repr=False)  # may hold a password
+    shard_count: int = Field(1, ge=1)
+    shard_ids: Annotated[list[int] | None, NoDecode] = None
+    purge_after_days: int = Field(30, ge=1)
+    privacy_url: str = ""
+    health_port: int | None = Field(None, ge=1, le=65535)
+    health_host: str = "127.0.0.1"
+
+    @field_validator("shard_ids", mode="before")
+    @classmethod
+    def _split_ids(cls, ids: object) -> object:
+        return ids.strip("[] ").replace(",", " ").split() if isinstance(ids, str) else ids
+
+    @model_validator(mode="after")
+    def _check_shards(self) -> Self:
+        if any(not 0 <= shard < self.shard_count for shard in self.shard_ids or ()):
+            raise ValueError(f"SHARD_IDS must be from 0 to {self.shard_count - 1}, one less than SHARD_COUNT")
+        return self

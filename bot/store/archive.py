@@ -1,0 +1,52 @@
+"""Looking back: a channel's past fights, and every step of one."""
+
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, select
+
+from bot.store.database import Database
+from bot.store.schema import fights, steps
+
+PAGE = 2000  # rows read at a time, so that a long log never holds up other channels
+
+_FIGHTS = (
+    select(*fights.c["first_version", "title", "ruleset", "started_at"])
+    .where(fights.c.channel_id == bindparam("channel"))
+    .order_by(fights.c.first_version)
+)
+_STEPS = (
+    select(*steps.c["at", "author_id", "author_name", "events"])
+    .where(steps.c.channel_id == bindparam("channel"), steps.c.version.between(bindparam("a"), bindparam("b")))
+    .order_by(steps.c.version)
+)
+
+
+class PastFight(NamedTuple):
+    number: int
+    first: int
+    last: int
+    title: str
+    ruleset: str
+    started_at: float
+
+
+class LoggedStep(NamedTuple):
+    at: float
+    author_id: str
+    author_name: str
+    events: str  # JSON, left for a worker thread to read
+
+
+async def list_fights(db: Database, channel: int, version: int) -> list[PastFight]:
+    """Return a channel's fights up to `version`, oldest first."""
+    found = [row for row in await db.read(_FIGHTS, channel=channel) if row[0] <= version]
+    lasts = [row[0] - 1 for row in found[1:]] + [version]
+    return [PastFight(n + 1, first, lasts[n], *rest) for n, (first, *rest) in enumerate(found)]
+
+
+async def read_steps(db: Database, channel: int, fight: PastFight) -> list[LoggedStep]:
+    logged = []
+    for first in range(fight.first, fight.last + 1, PAGE):
+        page = await db.read(_STEPS, channel=channel, a=first, b=min(first + PAGE - 1, fight.last))
+        logged += [LoggedStep(*row) for row in page]
+    return logged

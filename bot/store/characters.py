@@ -1,0 +1,133 @@
+"""Saved sheets, by member and server, and the wounds that their characters carry."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import msgspec
+from sqlalchemy import bindparam, delete, func, literal_column, select, update
+
+from bot.campaign import Place
+from bot.store import rows
+from bot.store.database import Database, Write, to_json
+from bot.store.schema import characters, wounds
+from rules.combatant import Combatant, Orders
+from rules.commands.roster import UNHURT, Wounds
+from rules.sheet import Character
+from rules.stats import Value
+from rules.words import fold
+
+_read_sheet = msgspec.json.Decoder(dict[str, Value]).decode
+_read_orders = msgspec.json.Decoder(Orders).decode
+
+_MINE = (characters.c.guild_id == bindparam("guild"), characters.c.owner_id == bindparam("owner"))
+_NAMED = characters.c.key == bindparam("called")
+_COLUMNS = characters.c["name", "side", "sheet", "orders", "played"]
+_ALL = select(*_COLUMNS).where(*_MINE).order_by(characters.c.key)
+_LAST_PLAYED = (
+    select(characters.c.name, characters.c.played).where(*_MINE).order_by(characters.c.played.desc()).limit(2)
+)
+_MATCHING = (
+    select(characters.c.name)
+    .where(*_MINE, characters.c.key.contains(bindparam("typed"), escape="/"))
+    .order_by(characters.c.key)
+    .limit(25)
+)
+_LOOK_UP = select(
+    select(func.count()).where(*_MINE).correlate(None).scalar_subquery(), *wounds.c["damage", "fatigue"], *_COLUMNS
+).select_from(
+    select(literal_column("1"))
+    .subquery()
+    .outerjoin(characters, _MINE[0] & _MINE[1] & _NAMED)
+    .outerjoin(
+        wounds,
+        (wounds.c.home_id == bindparam("home"))
+        & (wounds.c.owner_id == bindparam("owner"))
+        & (wounds.c.key == bindparam("called")),
+    )
+)
+_UPDATE = update(characters).where(*_MINE, _NAMED)
+
+
+class Found(NamedTuple):
+    character: Character | None
+    played: int
+    wounds: Wounds
+    sheets: int  # how many the member has saved
+
+
+def _character(name: str, side: str, sheet: str, orders: str) -> Character:
+    return Character(name, _read_sheet(sheet), side, _read_orders(orders))
+
+
+async def look_up(db: Database, place: Place, owner: str, name: str) -> Found:
+    [(sheets, damage, fatigue, *saved, played)] = await db.read(
+        _LOOK_UP, guild=place.guild, home=place.home, owner=int(owner), called=fold(name)
+    )
+    character = None if played is None else _character(*saved)
+    return Found(character, played or 0, Wounds(damage or 0, fatigue or 0), sheets)
+
+
+async def usual_name(db: Database, guild: int, owner: str) -> str | None:
+    """Return the character that a member last joined with, or their only one."""
+    found = await db.read(_LAST_PLAYED, guild=guild, owner=int(owner))
+    return found[0].name if len(found) == 1 or (found and found[0].played) else None
+
+
+async def read_all(db: Database, guild: int, owner: str) -> list[Character]:
+    return [_character(*saved) for *saved, _ in await db.read(_ALL, guild=guild, owner=int(owner))]
+
+
+async def names_matching(db: Database, guild: int, owner: str, typed: str) -> list[str]:
+    literal = fold(typed).replace("/", "//").replace("%", "/%").replace("_", "/_")
+    return [name for (name,) in await db.read(_MATCHING, guild=guild, owner=int(owner), typed=literal)]
+
+
+def save(guild: int, owner: str, saving: Iterable[Character], played: int = 0) -> list[Write]:
+    whose = {"guild_id": guild, "owner_id": int(owner), "played": played}
+    return rows.put(
+        characters,
+        [
+            whose | {"key": fold(c.name), "name": c.name, "side": c.side}
+            | {"sheet": to_json(c.sheet), "orders": to_json(c.orders)}
+            for c in saving
+        ],
+    )  # fmt: skip
+
+
+def forget(guild: int, owner: str, name: str) -> list[Write]:
+    key = {"guild_id": guild, "owner_id": int(owner), "key": fold(name)}
+    return [rows.remove(characters, [key]), Write(delete(wounds).filter_by(**key))]
+
+
+def save_orders(guild: int, combatants: Iterable[Combatant]) -> Write:
+    """Keep combatants' orders with their saved sheets, where they have one."""
+    return Write(
+        _UPDATE,
+        [
+            {"guild": guild, "owner": int(c.owner), "called": fold(c.name), "orders": to_json(c.orders)}
+            for c in combatants
+        ],
+    )
+
+
+def save_wounds(place: Place, combatants: Iterable[Combatant]) -> list[Write]:
+    where = {"home_id": place.home, "guild_id": place.guild}
+    carried = [(where | {"owner_id": int(who.owner), "key": fold(who.name)}, Wounds.of(who)) for who in combatants]
+    return [
+        rows.remove(wounds, [key for key, _ in carried]),
+        rows.add(wounds, [key | msgspec.structs.asdict(hurt) for key, hurt in carried if hurt != UNHURT]),
+    ]
+
+
+def clear_wounds(place: Place) -> Write:
+    return Write(delete(wounds).where(wounds.c.home_id == place.home))
+
+
+def rename(guild: int, owner: str, name: str, new_name: str) -> list[Write]:
+    """Drop a sheet that is being saved under a new name, to which its wounds pass."""
+    whose = {"guild_id": guild, "owner_id": int(owner)}
+    return [
+        rows.remove(characters, [whose | {"key": fold(name)}]),
+        Write(delete(wounds).filter_by(**whose, key=fold(new_name))),
+        Write(update(wounds).filter_by(**whose, key=fold(name)).values(key=fold(new_name))),
+    ]

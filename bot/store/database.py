@@ -1,0 +1,119 @@
+"""Reading, and committing. Commits that arrive while one is on its way to the disk share the next transaction."""
+
+import asyncio
+import logging
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+from sqlalchemy import Executable, Row
+from sqlalchemy.exc import DBAPIError, IntegrityError
+
+from bot.store.engine import create_engine
+from bot.store.migrate import migrate
+
+log = logging.getLogger(__name__)
+
+
+class StoreDown(Exception):
+    """The database failed, and nothing was changed."""
+
+
+class Unconfirmed(StoreDown):
+    """The connection broke during a commit, which may or may not have gone through."""
+
+
+class Conflict(StoreDown):
+    """Another writer got there first, and nothing was changed."""
+
+
+class Write(NamedTuple):
+    statement: Executable
+    rows: Sequence[Mapping[str, Any]] = ({},)
+
+
+class _Job(NamedTuple):
+    writes: Sequence[Write]
+    done: "asyncio.Future[None]"
+
+
+def to_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        self.engine = create_engine(url)
+        self.failures = 0
+        self._waiting: list[_Job] = []
+        self._writer: asyncio.Task[None] | None = None
+
+    async def open(self) -> None:
+        await migrate(self.engine)
+
+    async def close(self) -> None:
+        if self._writer:
+            await asyncio.wait([self._writer])
+        await self.engine.dispose()
+
+    async def read(self, statement: Executable, **parameters: Any) -> Sequence[Row[*tuple[Any, ...]]]:
+        try:
+            async with self.engine.connect() as connection:
+                return (await connection.execute(statement, parameters)).all()
+        except Exception as error:  # drivers raise their own kinds while connecting
+            raise self._failure(error) from error
+
+    async def commit(self, *writes: Write) -> None:
+        """Return once all of `writes` are on disk, or raise `StoreDown`."""
+        job = _Job([write for write in writes if write.rows], asyncio.get_running_loop().create_future())
+        self._waiting.append(job)
+        if self._writer is None or self._writer.done():
+            self._writer = asyncio.create_task(self._write_waiting())
+        await job.done
+
+    async def _write_waiting(self) -> None:
+        while self._waiting:
+            batch, self._waiting = self._waiting, []
+            await self._write(batch)
+
+    async def _write(self, batch: list[_Job]) -> None:
+        failure: StoreDown | None = None
+        committing = False
+        try:
+            async with self.engine.begin() as connection:
+                for statement, rows in _merge(batch):
+                    await connection.execute(statement, rows)
+                committing = True
+        except IntegrityError:
+            if len(batch) > 1:  # find out whose it was, without failing the others
+                for half in (batch[: len(batch) // 2], batch[len(batch) // 2 :]):
+                    await self._write(half)
+                return
+            failure = Conflict()
+        except Exception as error:
+            refused = isinstance(error, DBAPIError) and not error.connection_invalidated
+            failure = self._failure(error, Unconfirmed if committing and not refused else StoreDown)
+        for job in batch:
+            if job.done.cancelled():
+                continue
+            if failure:
+                job.done.set_exception(type(failure)())
+            else:
+                job.done.set_result(None)
+
+    def _failure(self, error: Exception, kind: type[StoreDown] = StoreDown) -> StoreDown:
+        self.failures += 1
+        log.error("The database failed: %r", getattr(error, "orig", error))
+        return kind()
+
+
+def _merge(batch: list[_Job]) -> list[Write]:
+    """Run the same statements once for all the jobs that have them, which keeps each job's own order."""
+    merged: dict[tuple[int, ...], list[tuple[Executable, list[Mapping[str, Any]]]]] = {}
+    for job in batch:
+        shape = tuple([id(write.statement) for write in job.writes])
+        if shape not in merged:
+            merged[shape] = [(write.statement, []) for write in job.writes]
+        for (_, rows), write in zip(merged[shape], job.writes, strict=True):
+            rows += write.rows
+    return [Write(*write) for writes in merged.values() for write in writes]

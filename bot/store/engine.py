@@ -1,0 +1,51 @@
+"""Connecting to SQLite or PostgreSQL, set up so that a commit is on disk when it returns."""
+
+from typing import Any
+
+from sqlalchemy import URL, event, make_url
+from sqlalchemy.exc import ArgumentError
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+
+_DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgres": "postgresql+asyncpg", "postgresql": "postgresql+asyncpg"}
+LOCK_WAIT = 2  # seconds that SQLite waits for another program to let go
+SERVER_WAIT = 10
+
+
+class UnusableDatabase(Exception):
+    """Said to the host in one line, which never holds the password."""
+
+
+def read_url(text: str) -> URL:
+    """Return a URL as hosts are given it, such as `postgres://…?sslmode=require`, as our drivers need it."""
+    try:
+        url = make_url(text.strip())
+        url = url.set(drivername=_DRIVERS[url.get_backend_name()])
+    except (ArgumentError, KeyError, ValueError):
+        raise UnusableDatabase(
+            "DATABASE_URL must look like sqlite:///roundkeeper.db or postgresql://user:password@host/name."
+        ) from None
+    if "@" in (url.host or ""):
+        raise UnusableDatabase("The password in DATABASE_URL has an @ in it. Write that as %40.")
+    return url.set(query={"ssl" if name == "sslmode" else name: value for name, value in url.query.items()})
+
+
+def create_engine(text: str) -> AsyncEngine:
+    url = read_url(text)
+    if url.get_backend_name() == "sqlite":
+        # Each connection is a thread, so a burst waits for a few rather than starting more.
+        pool = {"pool_size": 3, "max_overflow": 0} if url.database not in (None, "", ":memory:") else {}
+        engine = create_async_engine(url, hide_parameters=True, connect_args={"timeout": LOCK_WAIT}, **pool)
+        event.listen(engine.sync_engine, "connect", _make_durable)
+        return engine
+    try:
+        waits = {"timeout": SERVER_WAIT, "command_timeout": 6 * SERVER_WAIT}
+        return create_async_engine(url, hide_parameters=True, pool_pre_ping=True, connect_args=waits)
+    except ModuleNotFoundError:
+        raise UnusableDatabase('PostgreSQL needs the postgres extra: pip install ".[postgres]".') from None
+
+
+def _make_durable(connection: Any, _: object) -> None:
+    cursor = connection.cursor()
+    cursor.execute("PRAGMA synchronous=FULL")
+    cursor.execute("PRAGMA secure_delete=FAST")
+    cursor.close()

@@ -1,0 +1,107 @@
+"""Finding and deleting all that is kept about a member, a campaign or a server."""
+
+from collections.abc import Collection
+from typing import Any
+
+from msgspec.structs import replace
+from sqlalchemy import ColumnElement, Table, bindparam, delete, func, or_, select, update
+
+from bot.campaign import Place
+from bot.store import rows
+from bot.store.alarms import Shards
+from bot.store.database import Database, Write, to_json
+from bot.store.journal import read_campaign, read_events
+from bot.store.schema import campaigns, channels, characters, dm_reminders, drafts, fights, guilds, steps, wounds
+from rules.events import Acted, Attacked
+
+_BY_OWNER = (characters, wounds, dm_reminders, drafts)
+_REWRITE_STEP = update(steps).where(steps.c.channel_id == bindparam("channel"), steps.c.version == bindparam("step"))
+
+
+def _in_guild(table: Table, guild: int) -> ColumnElement[bool]:
+    return table.c.channel_id.in_(select(channels.c.channel_id).filter_by(guild_id=guild))
+
+
+async def wounds_kept(db: Database, **where: int) -> list[dict[str, Any]]:
+    return [
+        {"campaign": str(row.home_id), "owner": str(row.owner_id), "character": row.key}
+        | {"damage": row.damage, "fatigue": row.fatigue}
+        for row in await db.read(select(wounds).filter_by(**where))
+    ]
+
+
+async def steps_by(db: Database, guild: int, member: str) -> list[tuple[int, int, float, str]]:
+    """Return the channel, version, time and events of each step that a member took."""
+    authored = select(*steps.c["channel_id", "version", "at", "events"]).filter_by(author_id=member)
+    return [tuple(row) for row in await db.read(authored.where(_in_guild(steps, guild)).order_by(steps.c.at))]
+
+
+def without_words(authored: list[tuple[int, int, float, str]]) -> Write:
+    """Take a member's name and descriptions off their steps. What their character did stays in the table's log."""
+    return Write(
+        _REWRITE_STEP,
+        [
+            {"channel": channel, "step": version, "author_id": "", "author_name": ""}
+            | {
+                "events": to_json(
+                    [replace(e, what="") if isinstance(e, Acted | Attacked) else e for e in read_events(told)]
+                )
+            }
+            for channel, version, _, told in authored
+        ],
+    )
+
+
+async def erase_member(db: Database, guild: int, member: str, own_steps: Write) -> None:
+    quoted = f'"{member}"'
+    named = await db.read(select(campaigns).filter_by(guild_id=guild).where(campaigns.c.body.contains(quoted)))
+    without = [(row, read_campaign(row.body)) for row in named]
+    await db.commit(
+        own_steps,
+        Write(
+            update(steps)
+            .where(_in_guild(steps, guild), or_(steps.c.state.contains(quoted), steps.c.events.contains(quoted)))
+            .values({column: func.replace(column, quoted, '""') for column in steps.c["state", "events"]})
+        ),
+        Write(update(channels).filter_by(guild_id=guild).values(awaited=func.replace(channels.c.awaited, quoted, ""))),
+        *rows.put(
+            campaigns,
+            [
+                {**row._mapping, "body": to_json(replace(kept, gms=tuple(gm for gm in kept.gms if gm != member)))}
+                for row, kept in without
+            ],
+        ),
+        *(Write(delete(table).filter_by(guild_id=guild, owner_id=int(member))) for table in _BY_OWNER),
+    )
+
+
+def erase_campaign(place: Place) -> list[Write]:
+    emptied = dict.fromkeys(("resend", "reminder", "deadline", "tracker_id")) | {"awaited": ""}
+    return [
+        *(Write(delete(table).filter_by(channel_id=place.channel)) for table in (steps, fights, campaigns, drafts)),
+        Write(delete(wounds).filter_by(home_id=place.channel)),
+        # The version stays, so that no old button can ever fit a new fight.
+        Write(update(channels).filter_by(channel_id=place.channel).values(emptied)),
+    ]
+
+
+def erase_guild(guild: int) -> list[Write]:
+    return [
+        *(Write(delete(table).where(_in_guild(table, guild))) for table in (steps, fights)),
+        *(Write(delete(table).filter_by(guild_id=guild)) for table in (*_BY_OWNER, campaigns, channels, guilds)),
+    ]
+
+
+def mark_guilds(ids: Collection[int], left_at: float | None) -> list[Write]:
+    return rows.put(guilds, [{"guild_id": guild, "left_at": left_at} for guild in ids])
+
+
+async def guilds_served(db: Database, shards: Shards) -> set[int]:
+    served = select(guilds.c.guild_id).where(guilds.c.left_at.is_(None), shards.own(guilds.c.guild_id))
+    return {guild for (guild,) in await db.read(served)}
+
+
+async def longest_gone(db: Database, shards: Shards) -> tuple[int, float] | None:
+    gone = select(guilds).where(guilds.c.left_at.is_not(None), shards.own(guilds.c.guild_id))
+    found = await db.read(gone.order_by(guilds.c.left_at).limit(1))
+    return (found[0].guild_id, found[0].left_at) if found else None

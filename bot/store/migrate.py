@@ -1,0 +1,59 @@
+"""Bringing a database up to this release, safely when several processes start together."""
+
+import asyncio
+from pathlib import Path
+
+from sqlalchemy import Connection, inspect
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.ext.asyncio import AsyncEngine
+
+from bot.store.engine import UnusableDatabase
+
+MIGRATIONS = Path(__file__).with_name("migrations")
+# Migrations are numbered, so that an ordinary start need not load Alembic to see that there is nothing to do.
+REVISIONS = sorted(path.name.partition("_")[0] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
+_ADVISORY_LOCK = 0x726F756E64
+_TRIES = 15
+
+
+def revision(connection: Connection) -> str | None:
+    """Return the revision that the database is at, refusing one that this release does not know."""
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    found: str | None = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+    if found is not None and found not in REVISIONS:
+        raise UnusableDatabase(
+            f"The database was written by a newer release (revision {found}), and I have left it untouched. "
+            "Upgrade Roundkeeper, or restore a backup."
+        )
+    return found
+
+
+async def migrate(engine: AsyncEngine) -> None:
+    for tries_left in reversed(range(_TRIES)):
+        try:
+            async with engine.connect() as connection:
+                await connection.run_sync(_upgrade)
+            return
+        except OperationalError as error:
+            if not tries_left or "locked" not in str(error.orig):
+                raise
+            await asyncio.sleep(0.2)  # SQLite does not queue for a change of journal mode
+
+
+def _upgrade(connection: Connection) -> None:
+    current = revision(connection)
+    sqlite = connection.dialect.name == "sqlite"
+    if sqlite:
+        connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+    if current == REVISIONS[-1]:
+        return
+
+    from alembic import command
+    from alembic.config import Config
+
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if sqlite else f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})")
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, "head")
+    connection.commit()

@@ -1,0 +1,105 @@
+"""The tables. Change them only together with a migration."""
+
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, MetaData, Table, Text, func
+
+metadata = MetaData()
+
+
+def _key(name: str) -> Column[int]:
+    return Column(name, BigInteger, primary_key=True, autoincrement=False)
+
+
+def _guild() -> Column[int]:
+    return Column("guild_id", BigInteger, nullable=False, index=True)
+
+
+# One row a command. The key stops a second writer, and the interaction id stops a repeat.
+steps = Table(
+    "steps",
+    metadata,
+    _key("channel_id"),
+    _key("version"),
+    Column("interaction_id", BigInteger),
+    Column("at", Double, nullable=False),
+    Column("author_id", Text, nullable=False),
+    Column("author_name", Text, nullable=False),
+    Column("events", Text, nullable=False),
+    Column("state", Text),  # dropped once undo can no longer reach it
+    Index("ix_steps_interaction_id", "interaction_id", unique=True),
+)
+
+# Where each channel stands, so that nothing has to search `steps` or open a state.
+channels = Table(
+    "channels",
+    metadata,
+    _key("channel_id"),
+    _guild(),
+    Column("parent_id", BigInteger),
+    Column("home_id", BigInteger, nullable=False),
+    Column("version", BigInteger, nullable=False),
+    Column("awaited", Text, nullable=False),  # member ids, each in double quotes
+    Column("resend", Double),
+    Column("reminder", Double),
+    Column("deadline", Double),
+    Column("failures", Integer, nullable=False),
+    Column("tracker_id", BigInteger),
+    Column("tracker_warned", Boolean, nullable=False),
+)
+alarm = func.coalesce(channels.c.resend, channels.c.reminder, channels.c.deadline)
+Index("ix_channels_alarm", alarm)
+
+# A fight's steps run from its first version to just before the next fight's.
+fights = Table(
+    "fights",
+    metadata,
+    _key("channel_id"),
+    _key("first_version"),
+    Column("title", Text, nullable=False),
+    Column("ruleset", Text, nullable=False),
+    Column("started_at", Double, nullable=False),
+)
+
+campaigns = Table("campaigns", metadata, _key("channel_id"), _guild(), Column("body", Text, nullable=False))
+
+characters = Table(
+    "characters",
+    metadata,
+    _key("guild_id"),
+    _key("owner_id"),
+    Column("key", Text, primary_key=True),  # the folded name
+    Column("name", Text, nullable=False),
+    Column("side", Text, nullable=False),
+    Column("sheet", Text, nullable=False),
+    Column("orders", Text, nullable=False),
+    Column("played", BigInteger, nullable=False),  # the interaction that last joined with it; 0 for none
+)
+
+wounds = Table(
+    "wounds",
+    metadata,
+    _key("home_id"),
+    _key("owner_id"),
+    Column("key", Text, primary_key=True),
+    _guild(),
+    Column("damage", BigInteger, nullable=False),
+    Column("fatigue", BigInteger, nullable=False),
+)
+
+# Members who asked for reminders by direct message.
+dm_reminders = Table("dm_reminders", metadata, _key("guild_id"), _key("owner_id"))
+
+# The last move that each member was asked to confirm in a channel: too long for a button's id.
+drafts = Table(
+    "drafts",
+    metadata,
+    _key("channel_id"),
+    _key("owner_id"),
+    _guild(),
+    Column("interaction_id", BigInteger, nullable=False),
+    Column("body", Text, nullable=False),
+)
+
+guilds = Table("guilds", metadata, _key("guild_id"), Column("left_at", Double, index=True))
+
+# What the bot notes for itself: when each shard was last up, and which commands Discord has.
+notes = Table("notes", metadata, Column("name", Text, primary_key=True), Column("value", Text, nullable=False))
