@@ -1,0 +1,1 @@
+"""Everything that players read. Nothing here talks to Discord or the database."""

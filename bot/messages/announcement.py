@@ -1,0 +1,39 @@
+"""The one message that a step gets: what happened, who has what left, and who is up."""
+
+from collections.abc import Sequence
+
+from bot.messages.board import board
+from bot.messages.narration import narrate
+from bot.messages.post import Post, fitted
+from bot.messages.prompt import MOST_PINGED, prompt
+from bot.messages.text import mention
+from rules.events import AnyEvent, Ended, Given, LastSide, Paused, PlanStopped
+from rules.fight import Fight
+from rules.history import Snapshot
+
+_CALLING = frozenset({PlanStopped, Given, LastSide, Paused})
+
+
+def announcement(
+    snapshot: Snapshot, seen: Fight, heard: Sequence[AnyEvent], deadline: float | None, ping: bool, lead: str = ""
+) -> Post:
+    """Return the message for events, from them and the fight as its readers may know both."""
+    asking = prompt(snapshot, seen, deadline)
+    ending, pings = asking.text, asking.players if ping else []
+    lines = [lead, *narrate(heard)] if lead else narrate(heard)
+    if called := [_called(seen, event) for event in heard if type(event) in _CALLING]:
+        pings = [*pings, *dict.fromkeys(called)][: 2 * MOST_PINGED]
+    post = fitted(lines, ending)
+    if post.files:
+        # A ping needs its mention in the text, and the line that had it may have been cut.
+        ending += "".join(f" {mention(member)}" for member in dict.fromkeys(pings) if mention(member) not in ending)
+        post = fitted(lines, ending, narrate(heard, brief=True))
+    elif called and mention(seen.gm) not in post.content and seen.gm in called:
+        post = fitted(lines, f"{ending}\n-# For the GM: {mention(seen.gm)}")
+    summary = board(seen) if seen.phase == "ended" and any(isinstance(event, Ended) for event in heard) else None
+    return Post(post.content, asking.rows, frozenset(pings), post.files, summary)
+
+
+def _called(fight: Fight, event: AnyEvent) -> str:
+    """Return who should hear of an event, besides whoever is up."""
+    return event.player if isinstance(event, PlanStopped) else event.member if isinstance(event, Given) else fight.gm

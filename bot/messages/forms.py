@@ -1,0 +1,51 @@
+"""The form that asks for a sheet. Like a button, it carries its meaning in its id and survives a restart."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from discord import ui
+
+from bot.messages.controls import Press
+from rules import limits
+from rules.ruleset import Ruleset
+from rules.sheet import Character, find_stat, read_stats, write_stats, write_value
+from rules.words import tidy, tidy_name
+
+ASKED_BY_NAME = 3  # a form has five fields: the name, these, and one for all the rest
+
+
+def sheet_form(title: str, press: Press, ruleset: Ruleset, known: Character, complete: bool = True) -> ui.Modal:
+    """Return a form filled in with what is known. Unless it has to be `complete`, any number may be left out."""
+    form = ui.Modal(title=title, custom_id=press.id)
+
+    def ask(label: str, hint: str, field: str, value: str, required: bool, limit: int) -> None:
+        box: ui.TextInput[ui.Modal] = ui.TextInput(
+            custom_id=field, default=value[:limit] or None, required=required, max_length=limit
+        )
+        form.add_item(ui.Label(text=label, description=hint[:100] or None, component=box))
+
+    ask("Name", "", "name", known.name, True, limits.NAME)
+    rest = dict(known.sheet)
+    for stat in ruleset.stats[:ASKED_BY_NAME]:
+        value = write_value(rest.pop(stat.name, ""))
+        ask(stat.name.capitalize(), stat.about, stat.name, value, complete and stat.required, limits.EXPRESSION)
+    more = ", ".join(filter(None, (write_stats(rest), known.side and f"side {known.side}")))
+    others = ", ".join(stat.name for stat in ruleset.stats[ASKED_BY_NAME:])
+    ask("More", f"Like “damage 1d8, side red”. Any of: {others}", "stats", more, False, limits.DESCRIPTION)
+    form.stop()  # or discord.py would keep it in memory until it is sent back
+    return form
+
+
+def typed_into(data: Mapping[str, Any]) -> dict[str, str]:
+    boxes = [label["component"] for label in data["components"]]
+    return {box["custom_id"]: box.get("value") or "" for box in boxes}
+
+
+def read_form(data: Mapping[str, Any]) -> Character:
+    typed = typed_into(data)
+    name = tidy_name(typed.pop("name", ""))
+    sheet, side = read_stats(typed.pop("stats", ""))
+    named = {
+        stat.name: stat.read(value) for field, value in typed.items() if tidy(value) and (stat := find_stat(field))
+    }
+    return Character(name, named | sheet, side)

@@ -1,0 +1,152 @@
+"""Events as sentences, for messages and for the log."""
+
+from collections.abc import Iterable
+
+from bot.durations import spell
+from bot.messages.text import bold, escape, mention, moment
+from rules import events as e
+from rules.dice import Roll
+from rules.words import plural, shorten
+
+_WHY = {
+    "orders": "standing orders",
+    "plan": "as planned",
+    "away": "away",
+    "deadline": "time ran out",
+    "skip": "skipped by the GM",
+}
+_PAUSES = {
+    "gm": "The fight is paused.",
+    "silence": "A whole round passed with no word from anyone, so I have paused the fight.",
+    "chain": "That was a long run of automatic moves, so I have paused the fight.",
+}
+
+
+def narrate(events: Iterable[e.AnyEvent], brief: bool = False) -> list[str]:
+    """Return a line for each event. `brief` leaves out the single dice and cuts descriptions short."""
+    lines, said = [], None
+    for event in events:
+        line = _sentence(event, brief)
+        if event.why and said != (event.who, event.why) and not isinstance(event, e.HitPoints):
+            line += f" *({_WHY[event.why]})*"
+            said = event.who, event.why
+        lines.append(line)
+    return lines
+
+
+def rolled(roll: Roll, brief: bool = False) -> str:
+    label = f" {escape(roll.label)}" if roll.label else ""
+    plain = brief or not roll.shown or roll.shown == str(roll.total)
+    return f"**{roll.total}**{label}" if plain else f"{roll.shown} = **{roll.total}**{label}"
+
+
+def hit_points(hp: int | None, max_hp: int | None, health: str) -> str:
+    if hp is None:
+        return health
+    return f"{hp}{'' if max_hp is None else f'/{max_hp}'} hp{', down' if hp <= 0 else ''}"
+
+
+def changes_text(changes: Iterable[tuple[str, int]]) -> str:
+    return ", ".join(f"{stat} {change:+}" for stat, change in changes)
+
+
+def _described(what: str, brief: bool) -> str:
+    return f": {escape(shorten(what, 200) if brief else what)}" if what else "."
+
+
+def _paying(fatigue: int) -> str:
+    return f", for {fatigue} fatigue" if fatigue else ""
+
+
+def _sentence(event: e.AnyEvent, brief: bool) -> str:
+    who = bold(event.who)
+    match event:
+        case e.Acted():
+            acts = "acts" if event.count == 1 else f"takes {event.count} actions"
+            return f"{who} {acts}{_paying(event.fatigue)}{_described(event.what, brief)}"
+        case e.Attacked():
+            verb = "attacks" if event.count else "turns on"
+            way = f" ({escape(event.way)})" if event.way else ""
+            return f"{who} {verb} {bold(event.target)}{way}{_paying(event.fatigue)}{_described(event.what, brief)}"
+        case e.Held():
+            return f"{who} holds {plural(event.keeping, 'action')}." if event.keeping else f"{who} ends the turn."
+        case e.Swung():
+            return f"🎲 {rolled(event.roll, brief)}{'' if event.hit is None else ': hit' if event.hit else ': miss'}."
+        case e.Dodged():
+            dodges = "dodges" if event.success else "fails to dodge"
+            return f"{who} {dodges}{_paying(event.fatigue)}{f': {rolled(event.roll, brief)}' if event.roll else ''}."
+        case e.Took():
+            return f"{who} takes the blow." if event.could_dodge else f"{who} has no action left to dodge with."
+        case e.HitPoints():
+            left = hit_points(event.hp, event.max_hp, event.health)
+            change = (
+                f"is healed for {rolled(event.roll, brief)}" if event.healed else f"takes {rolled(event.roll, brief)}"
+            )
+            noun = "" if event.healed else " damage"
+            return f"{who} {change}{noun}{'' if event.by or event.healed else ' from the GM'}{left and f' ({left})'}."
+        case e.RoundBegan():
+            return f"### Round {event.round}"
+        case e.RolledInitiative():
+            return f"{who}, initiative{' by side' if event.whole_side else ''}: {rolled(event.roll, brief)}"
+        case e.Unspent():
+            lost = f"loses {plural(event.lost, 'unspent action')}" if event.lost else ""
+            kept = f"keeps {event.reserve} in reserve" if event.reserve else ""
+            return f"{who} {' and '.join(filter(None, (lost, kept)))}."
+        case e.Breathed():
+            return f"{who} takes a breath, which ends the run."
+        case e.Noted():
+            return f"{who} {escape(event.text)}{f': {rolled(event.roll, brief)}' if event.roll else ''}."
+        case e.Joined():
+            sheet = f" ({escape(event.sheet)})" if event.sheet and not brief else ""
+            carried = " Wounds and fatigue carry over from the last fight, until a /gm rest." if event.carried else ""
+            return f"{who} joins {bold(event.side)}{sheet}.{carried}"
+        case e.Left():
+            return f"{who} leaves the fight."
+        case e.Appeared():
+            return f"{who} appears!"
+        case e.LastSide():
+            return f"Only {bold(event.side)} is left standing. The GM can end the fight with /encounter end."
+        case e.EffectBegan():
+            notes = ", ".join(filter(None, (changes_text((event.changes or {}).items()), escape(event.lasting))))
+            return f"{who} gains {bold(event.name)}{notes and f' ({notes})'}."
+        case e.EffectEnded():
+            return f"{bold(event.name)} ends for {who}."
+        case e.Overridden():
+            if event.value is None:
+                return f"The GM changes {who}'s {event.field}."
+            return f"The GM sets {who}'s {event.field} to {bold(event.value)}."
+        case e.Rested():
+            return f"{who if event.who else 'The party'} rests: hit points are restored and fatigue is gone."
+        case e.Given():
+            return (
+                f"{who} now belongs to {mention(event.member)}."
+                if event.who
+                else f"{mention(event.member)} is now the GM."
+            )
+        case e.RuleChanged():
+            return f"**{event.setting}** is **{event.value}**{' from the next round' if event.next_round else ' now'}."
+        case e.DeadlineChanged():
+            if not event.seconds:
+                return "Deadlines are off."
+            return f"Each prompt now has a deadline of **{spell(event.seconds)}**, with one reminder before it."
+        case e.WentAway():
+            if event.until is None:
+                return f"{who} is back."
+            cover = f"{mention(event.stand_in)} plays them" if event.stand_in else "the fight will not wait for them"
+            return f"{who} is away until {moment(event.until, 'f')}; {cover}."
+        case e.DecidedAhead():
+            return f"{who} has a change of {event.what}."
+        case e.PlanStopped():
+            return f"{mention(event.player)} The plan for {who} has stopped: {event.reason}."
+        case e.Undone():
+            told = [line for line in narrate(event.step, brief=True) if not line.startswith("#")]
+            return f"{'↪️ Redone' if event.redo else '↩️ Undone'}: {told[0] if told else 'a private step.'}"
+        case e.Started():
+            title = bold(event.title) if event.title else "A fight"
+            return f"⚔️ {title} {'is picked up from a file' if event.imported else 'starts'}, under **{event.ruleset}**."
+        case e.Paused():
+            return _PAUSES[event.cause]
+        case e.Resumed():
+            return "The fight goes on."
+        case e.Ended():
+            return f"🏁 The fight ends {f'in round {event.rounds}' if event.rounds else 'before it began'}."

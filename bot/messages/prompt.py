@@ -1,0 +1,135 @@
+"""What the fight is waiting for: the words and the buttons. Both come from asking the rules what is legal."""
+
+from typing import NamedTuple
+
+from bot.messages.controls import BLUE, GREEN, GREY, MENU_LENGTH, RED, ROW_WIDTH, Press, button, menu, row
+from bot.messages.post import Row
+from bot.messages.text import bold, escape, mention, moment
+from rules import play
+from rules.combatant import Combatant
+from rules.fight import Fight
+from rules.history import Snapshot
+from rules.moves import Hold
+from rules.rulesets import rules_of
+from rules.words import listed
+
+MOST_LISTED = 10
+MOST_PINGED = 20
+_BUTTONS = {
+    "act": ("Act", BLUE),
+    "breathe": ("Breathe", GREEN),
+    "hold": ("Hold", GREY),
+    "wait": ("Hold until needed", GREY),
+    "dodge": ("Dodge", BLUE),
+    "take": ("Take it", RED),
+}
+
+
+class Prompt(NamedTuple):
+    text: str
+    rows: list[Row]
+    players: list[str]  # whom it asks
+
+
+def position(fight: Fight) -> str:
+    if fight.stage == "fighting" and (within := rules_of(fight).position(fight)):
+        return f"Round {fight.round}, {within}"
+    return f"Round {fight.round}" if fight.round else "Gathering"
+
+
+def prompt(snapshot: Snapshot, fight: Fight, deadline: float | None) -> Prompt:
+    """Return the prompt for `fight`, which is the snapshot's as its readers may see it."""
+    if fight.phase == "joining":
+        return _gathering(snapshot, fight)
+    if fight.phase == "ended":
+        return Prompt("-# /encounter log has the whole story. A GM's /undo reopens the fight.", [], [])
+    if fight.phase == "paused":
+        resume = row(button("Resume", Press("resume", snapshot.cue), GREEN), _status_button())
+        return Prompt(f"Paused until {mention(fight.gm)} uses /encounter resume.", [resume], [])
+
+    awaited = fight.awaited
+    players = list(dict.fromkeys(map(fight.player_of, awaited)))[:MOST_PINGED]
+    names = listed((bold(who.name) for who in awaited), most=6)
+    if fight.phase == "rolling":
+        ask = f"Roll initiative for {names}."
+        rows = [row(_roll_button(snapshot), button("Roll for everyone", Press("begin", snapshot.cue)))]
+    elif not awaited:
+        players, rows = [fight.gm], [row(_status_button())]
+        if not snapshot.fight.awaited:
+            return Prompt(
+                f"{mention(fight.gm)} Nobody is able to act. Use /gm heal, /gm add or /encounter end.", rows, players
+            )
+        ask = "The fight is waiting for the GM."
+    else:
+        rows = _turn_rows(snapshot.cue, fight, awaited)
+        advice = rules_of(fight).advice(fight, awaited[0])
+        ask = f"{names}{', in any order' if len(awaited) > 1 else ''}: {escape(advice)}"
+    time_left = f" Time runs out {moment(deadline)}." if deadline else ""
+    return Prompt(f"{_standing(fight)}\n{' '.join(map(mention, players))} {ask}{time_left}", rows, players)
+
+
+def _standing(fight: Fight) -> str:
+    heading, entries = rules_of(fight).remaining(fight) if fight.phase == "fighting" else ("", [])
+    if len(entries) > MOST_LISTED:
+        entries[MOST_LISTED:] = [f"{len(entries) - MOST_LISTED} more"]
+    return f"-# {position(fight)} · {heading}: {escape(', '.join(entries))}" if entries else f"-# {position(fight)}"
+
+
+def _gathering(snapshot: Snapshot, fight: Fight) -> Prompt:
+    buttons = [
+        button("Join", Press("join", snapshot.first), GREEN),
+        _roll_button(snapshot),
+        button("Begin", Press("begin", snapshot.cue), BLUE),
+    ]
+    text = f"Join with /join or the button. When everyone is in, {mention(fight.gm)} begins, and I roll for the rest."
+    if snapshot.version == snapshot.first and not fight.deadline:
+        text += "\n-# With a deadline, a sleeping player cannot stall the fight: /campaign deadline, or the button."
+        buttons.append(button("Set a 24-hour deadline", Press("deadline", snapshot.first)))
+    elif fight.combatants:
+        text = f"-# In the fight: {escape(listed((who.name for who in fight.combatants), most=MOST_LISTED))}\n{text}"
+    return Prompt(text, [row(*buttons)], [])
+
+
+def _roll_button(snapshot: Snapshot) -> Row:
+    return button("Roll initiative", Press("roll", snapshot.first), BLUE if snapshot.fight.round else GREY)
+
+
+def _status_button() -> Row:
+    return button("Status", Press("status"))
+
+
+def _turn_rows(cue: int, fight: Fight, awaited: list[Combatant]) -> list[Row]:
+    ruleset, who = rules_of(fight), awaited[0]
+    whose = who.id if len(awaited) == 1 else 0
+    buttons = []
+    for move in play.legal_moves(fight, who):
+        verb = "wait" if isinstance(move, Hold) and move.until_needed else move.verb
+        label, colour = _BUTTONS[verb]
+        buttons.append(button(label, Press(verb, cue, whose), colour))
+    targets = [] if fight.blow else play.targets(fight, who)
+    if targets and play.other_attacks(fight, who, targets[0]):
+        buttons.append(button("Other attack…", Press("ways", cue, whose)))
+    if ruleset.ranges:
+        buttons.append(button("Change range", Press("range", cue, whose)))
+    if ruleset.has_orders:
+        buttons.append(button("Orders…", Press("orders", cue, whose)))
+    if len(buttons) < ROW_WIDTH:
+        buttons.append(_status_button())
+    return [*attack_rows(Press("attack", cue, whose), targets), row(*buttons)]
+
+
+def attack_rows(press: Press, targets: list[Combatant]) -> list[Row]:
+    """Return a button for each target, or menus if they are many. The id's detail is `way/target`."""
+    verb, cue, who, way = press
+    if len(targets) <= ROW_WIDTH:
+        buttons = [button(f"Attack {each.name}", Press(verb, cue, who, f"{way}/{each.id}"), RED) for each in targets]
+        return [row(*buttons)] if buttons else []
+    pages = [targets[first : first + MENU_LENGTH] for first in range(0, len(targets), MENU_LENGTH)]
+    return [
+        menu(
+            f"Attack… ({page[0].name} to {page[-1].name})" if len(pages) > 1 else "Attack…",
+            Press(verb, cue, who, f"{way}/page{number}"),
+            ((each.name, str(each.id)) for each in page),
+        )
+        for number, page in enumerate(pages)
+    ]

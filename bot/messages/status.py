@@ -1,0 +1,109 @@
+"""What a member is shown in private: their view of the fight, their orders and their plans."""
+
+from bot.messages.board import board, lines, side_marks
+from bot.messages.controls import BLUE, GREY, Press, button, row
+from bot.messages.post import Attached, Post, fitted
+from bot.messages.prompt import prompt
+from bot.messages.text import bold, escape, moment
+from rules.combatant import NO_ORDERS, Combatant, Orders, PlanStep
+from rules.fight import Fight, Member
+from rules.history import Snapshot
+from rules.moves import Act, Attack
+from rules.secrets import plays, seen_by
+from rules.sheet import Character, write_stats
+from rules.words import plural, shorten
+
+
+def status(snapshot: Snapshot, member: Member, deadline: float | None, only: Combatant | None = None) -> Post:
+    fight = seen_by(snapshot.fight, member)
+    asking, shown = prompt(snapshot, fight, deadline), board(fight)
+    known = [who for who in fight.combatants if fight.run_by(member) or plays(fight, member, who)]
+    post = fitted([_private_line(who) for who in ([only] if only else known)], asking.text)
+    whole = "\n".join(lines(fight, side_marks(fight)))
+    files = [*post.files, Attached("tracker.txt", whole.encode())] if whole and whole != shown.text else post.files
+    return Post(post.content, asking.rows, files=files, board=shown)
+
+
+def _private_line(who: Combatant) -> str:
+    parts = [escape(write_stats(who.sheet)) or "no numbers"]
+    if who.orders != NO_ORDERS:
+        parts.append(f"orders: {orders_text(who.orders)}")
+    if who.plan:
+        parts.append(f"a plan of {plural(len(who.plan), 'step')}")
+    return f"{bold(who.name)}: {' · '.join(parts)}"
+
+
+def waiting_list(waiting: list[tuple[int, float | None]]) -> Post:
+    if not waiting:
+        return Post(
+            "There is no fight here, and none in this server is waiting for you. Start one with /encounter start."
+        )
+    entries = [
+        f"<#{channel}>{f', time runs out {moment(deadline)}' if deadline else ''}" for channel, deadline in waiting
+    ]
+    return fitted([f"There is no fight here. {plural(len(waiting), 'fight')} waiting for you:", *entries])
+
+
+def orders_text(orders: Orders) -> str:
+    conditions = [
+        f"while keeping {plural(orders.keep, 'action')}" if orders.keep else "",
+        f"below {orders.below} hp" if orders.below is not None else "",
+        f"against {escape(orders.against)}" if orders.against else "",
+    ]
+    text = {"ask": "ask before dodging", "always": "always dodge", "never": "never dodge"}[orders.dodge]
+    if narrowed := " and ".join(filter(None, conditions)):
+        text += f" {narrowed}, otherwise {'ask' if orders.dodge == 'never' else 'take the blow'}"
+    return f"{text}; hold until attacked or the round would end" if orders.hold else text
+
+
+def orders_panel(snapshot: Snapshot, combatants: list[Combatant]) -> Post:
+    post = fitted(
+        [f"{bold(who.name)}: {orders_text(who.orders)}." for who in combatants],
+        "-# Only you and the GM can see orders. /orders adds conditions. They never pay fatigue.",
+    )
+    if len(combatants) != 1:
+        return post
+    who = combatants[0]
+
+    def choice(label: str, detail: str, chosen: bool) -> dict[str, object]:
+        return button(label, Press("order", snapshot.first, who.id, detail), BLUE if chosen else GREY)
+
+    dodges = (("Ask me", "ask"), ("Always dodge", "always"), ("Never dodge", "never"))
+    holding = ("Stop holding", "act") if who.orders.hold else ("Hold every round until needed", "hold")
+    return post._replace(
+        rows=[
+            row(*(choice(label, dodge, who.orders.dodge == dodge) for label, dodge in dodges)),
+            row(choice(*holding, False)),
+        ]
+    )
+
+
+def plan_sheet(fight: Fight, combatants: list[Combatant]) -> Post:
+    shown = []
+    for who in combatants:
+        shown.append(f"The plan for {bold(who.name)}:" if who.plan else f"{bold(who.name)} has no plan.")
+        shown += [f"{number}. {_step_text(fight, step)}" for number, step in enumerate(who.plan, 1)]
+    return fitted(shown, "-# Only you and the GM can see plans. One runs when its turn comes.")
+
+
+def _step_text(fight: Fight, step: PlanStep) -> str:
+    def name(who: int) -> str:
+        return bold(found.name) if (found := fight.find(who)) else "someone who has gone"
+
+    move, text = step.move, step.move.verb
+    if isinstance(move, Attack):
+        text += f" {name(int(move.target))}" + ("" if step.fallback is None else f", or else {name(step.fallback)}")
+        details = filter(None, (move.kind != "melee" and move.kind, move.style, move.roll, move.damage))
+        text += "".join(f" · {escape(str(detail))}" for detail in details)
+    if isinstance(move, Act | Attack):
+        text += f" ×{move.count}" if isinstance(move, Act) and move.count > 1 else ""
+        text += (" · pays fatigue if need be" if move.push else "") + (
+            move.what and f": {escape(shorten(move.what, 60))}"
+        )
+    return f"{text} (round {step.round})" if step.round > max(fight.round, 1) else text
+
+
+def character_line(character: Character) -> str:
+    side = f" · side {escape(character.side)}" if character.side else ""
+    orders = f" · orders: {orders_text(character.orders)}" if character.orders != NO_ORDERS else ""
+    return f"{bold(character.name)}: {escape(write_stats(character.sheet)) or 'no numbers'}{side}{orders}"

@@ -1,0 +1,140 @@
+"""Bringing a character into a fight or into the store, from what was typed and what is saved."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from bot.messages.controls import Press
+from bot.messages.forms import sheet_form
+from bot.messages.status import character_line
+from bot.store import characters
+from bot.visit import Visit, ruleset_at
+from rules import limits, play, referee
+from rules.combatant import NO_ORDERS
+from rules.commands.roster import Add, Join
+from rules.fight import Fight
+from rules.refusal import BadTarget, OverLimit, Unreadable
+from rules.rulesets import STATS, rules_of
+from rules.sheet import Character, missing_stats, read_stats
+from rules.words import fold, quote, shorten, tidy, tidy_name
+
+FULL = f"You can save at most {limits.SHEETS} sheets in a server. Make room with /character delete."
+
+
+def as_typed(name: str | None, stats: str | None, side: str | None, numbers: Mapping[str, int | None]) -> Character:
+    """Return what a command's options say of a character. The name is empty if none was given."""
+    sheet, named_side = read_stats(stats or "")
+    for stat, number in numbers.items():
+        if number is not None and sheet.setdefault(stat, STATS[stat].read(str(number))) != number:
+            raise Unreadable(f"{stat} is given twice, as {number} and as {sheet[stat]}.")
+    return Character(tidy_name(name) if name else "", sheet, tidy_name(side, "A side") if side else named_side)
+
+
+def _over(saved: Character | None, typed: Character) -> Character:
+    return replace(saved, sheet={**saved.sheet, **typed.sheet}, side=typed.side or saved.side) if saved else typed
+
+
+def _open_fight(visit: Visit) -> Fight:
+    fight = visit.table.latest.fight
+    if fight.phase == "ended":
+        raise play.wrong_phase(fight)
+    return fight
+
+
+async def join(visit: Visit, typed: Character, from_form: bool = False) -> None:
+    """Join with a saved sheet, what was typed on top of it, and a form for what is still missing."""
+    db, place, caller = visit.bot.db, visit.table.place, visit.caller
+    ruleset = rules_of(_open_fight(visit))
+    if not typed.name:
+        usual = None if typed.sheet else await characters.usual_name(db, place.guild, caller.id)
+        nickname = shorten(tidy(caller.name), limits.NAME) if fold(caller.name) else "Adventurer"
+        typed = replace(typed, name=usual or nickname)
+    found = await characters.look_up(db, place, caller.id, typed.name)
+    character = _over(found.character, typed)
+    blank = not any(stat.name in character.sheet for stat in ruleset.stats)
+    if not from_form and (missing_stats(ruleset, character.sheet) or (blank and not found.character)):
+        await visit.reply.form(sheet_form("Join the fight", Press("joined"), ruleset, character))
+        return
+    saves = bool(found.character) or found.sheets < limits.SHEETS
+    kept = replace(character, side=found.character.side if found.character else "")  # a side is for one fight
+    writes = characters.save(place.guild, caller.id, [kept] if saves else [], played=visit.interaction.id)
+    await visit.announce(await visit.carry_out(Join(character, found.wounds), writes=writes))
+    if not saves:
+        await visit.tell(f"You are in, but I did not save this sheet. {FULL}")
+
+
+async def add(visit: Visit, typed: Character, count: int, hidden: bool, from_form: bool = False) -> None:
+    """Add the GM's combatants. The GM's own saved sheets serve as a bestiary."""
+    fight = _open_fight(visit)
+    referee.require_gm(fight, visit.member)
+    found = await characters.look_up(visit.bot.db, visit.table.place, visit.caller.id, tidy_name(typed.name))
+    character = _over(found.character, typed)
+    if not from_form and missing_stats(rules_of(fight), character.sheet):
+        press = Press("added", 0, max(count, 0), "hidden" if hidden else "")
+        await visit.reply.form(sheet_form("Add to the fight", press, rules_of(fight), character))
+        return
+    step = await visit.carry_out(Add(character, count, hidden))
+    await visit.announce(step, discreet=not from_form and not all(STATS[stat].public for stat in typed.sheet))
+
+
+async def saved(visit: Visit, name: str) -> Character:
+    found = await characters.look_up(visit.bot.db, visit.table.place, visit.caller.id, name)
+    if found.character is None:
+        raise BadTarget(f"You have no saved character called {quote(name)} in this server. See /character list.")
+    return found.character
+
+
+async def create(visit: Visit, typed: Character, from_form: bool = False) -> None:
+    found = await characters.look_up(visit.bot.db, visit.table.place, visit.caller.id, typed.name)
+    if found.character:
+        raise BadTarget(f"You already have {found.character.name}. Change them with /character edit.")
+    if found.sheets >= limits.SHEETS:
+        raise OverLimit(FULL)
+    if from_form or (typed.name and typed.sheet):
+        await _save(visit, typed)
+    else:
+        await visit.reply.form(sheet_form("New character", Press("created"), ruleset_at(visit.table), typed, False))
+
+
+async def edit(visit: Visit, typed: Character) -> None:
+    """Change what was typed, or with nothing typed open the whole sheet in a form."""
+    character = await saved(visit, typed.name)
+    if typed.sheet or typed.side:
+        await _save(visit, _over(character, typed))
+    else:
+        press = Press("edited", detail=character.name)
+        await visit.reply.form(sheet_form("Edit character", press, ruleset_at(visit.table), character, False))
+
+
+async def rewrite(visit: Visit, name: str, edited: Character) -> None:
+    """Put what came back from the form in place of a saved sheet, under a new name if it has one."""
+    edited = replace(edited, orders=(await saved(visit, name)).orders)
+    if fold(edited.name) == fold(name):
+        await _save(visit, edited)
+    elif (await characters.look_up(visit.bot.db, visit.table.place, visit.caller.id, edited.name)).character:
+        raise BadTarget(f"You already have a character called {edited.name}.")
+    else:
+        await _save(visit, edited, was=name)
+
+
+async def _save(visit: Visit, character: Character, was: str = "") -> None:
+    db, place, owner = visit.bot.db, visit.table.place, visit.caller.id
+    played = (await characters.look_up(db, place, owner, was or character.name)).played
+    renamed = characters.rename(place.guild, owner, was, character.name) if was else []
+    await db.commit(*renamed, *characters.save(place.guild, owner, [character], played))
+    await visit.tell(f"Saved {character_line(character)}"[:1900] + "\n-# A fight under way keeps the numbers it has.")
+
+
+async def save_roster(visit: Visit, roster: Sequence[Character]) -> int:
+    """Save all of a roster or none of it, and return how many sheets it replaced."""
+    db, guild, owner = visit.bot.db, visit.table.place.guild, visit.caller.id
+    kept = {fold(each.name): each for each in await characters.read_all(db, guild, owner)}
+    if len(total := kept.keys() | {fold(each.name) for each in roster}) > limits.SHEETS:
+        raise OverLimit(f"That would make {len(total)} sheets, so I saved none. {FULL}")
+    # A spreadsheet has no column for orders, so it leaves them as they are.
+    merged = [
+        replace(each, orders=old.orders) if (old := kept.get(fold(each.name))) and each.orders == NO_ORDERS else each
+        for each in roster
+    ]
+    await db.commit(*characters.save(guild, owner, merged))
+    return len(kept) + len(roster) - len(total)

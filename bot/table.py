@@ -1,0 +1,81 @@
+"""One channel's fight and campaign as they are held in memory."""
+
+import asyncio
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bot.campaign import Caller, Campaign, Place
+from bot.clock import Clock
+from rules.events import AnyEvent
+from rules.fight import CLOCK, Member
+from rules.history import Snapshot
+from rules.refusal import NotAllowed, NotNow
+
+THE_BOT = Caller(CLOCK.id, "")
+
+
+@dataclass(slots=True)
+class Pin:
+    """The tracker message, and how its upkeep is going."""
+
+    message: int | None = None
+    warned: bool = False
+    shown: int = 0  # a hash of what it says
+    busy: bool = False
+    behind: bool = False
+    quiet_until: float = 0
+
+
+@dataclass(eq=False, slots=True, weakref_slot=True)
+class Table:
+    """Changed only under `lock`, and only after a commit, apart from the clock and the pin."""
+
+    place: Place
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    loaded: bool = False
+    version: int = 0
+    snapshot: Snapshot | None = None
+    own: Campaign = field(default_factory=Campaign)
+    campaign: Campaign = field(default_factory=Campaign)  # with what a thread inherits
+    clock: Clock = field(default_factory=Clock)
+    pin: Pin = field(default_factory=Pin)
+
+    @property
+    def in_fight(self) -> bool:
+        return self.snapshot is not None and self.snapshot.fight.phase != "ended"
+
+    @property
+    def latest(self) -> Snapshot:
+        if self.snapshot is None:
+            raise NotNow("There is no fight in this channel. Start one with /encounter start.")
+        return self.snapshot
+
+    def member(self, caller: Caller) -> Member:
+        return CLOCK if caller is THE_BOT else caller.in_campaign(self.campaign)
+
+    def require_keeper(self, caller: Caller) -> None:
+        """Between fights, the rules are in the hands of the named GMs or, if there are none, the last fight's."""
+        member = self.member(caller)
+        ran_last = self.snapshot and not self.campaign.names_gms and self.snapshot.fight.gm == member.id
+        if not (member.named_gm or member.manager or ran_last):
+            hint = "See /campaign show." if self.campaign.names_gms else "Become one with /encounter start."
+            raise NotAllowed(f"Only a GM, or a member who can manage this channel, can do that. {hint}")
+
+
+class Step(NamedTuple):
+    """A change that is on disk, and is yet to be announced."""
+
+    table: Table
+    snapshot: Snapshot
+    events: list[AnyEvent]
+    heard: list[AnyEvent]  # the events as the players may know them
+    clock: Clock
+    caller: Caller
+
+    @property
+    def asks_anew(self) -> bool:
+        return self.snapshot.cue == self.snapshot.version
+
+    @property
+    def public(self) -> bool:
+        return bool(self.heard) or self.asks_anew

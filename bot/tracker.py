@@ -1,0 +1,105 @@
+"""Keeping the pinned tracker up to date. Nothing that goes wrong here touches the fight."""
+
+import logging
+from contextlib import suppress
+
+import discord
+
+from bot.clock import now
+from bot.delivery import DISCORD_FAILED, Reply, embed, nonce, send
+from bot.messages.board import board
+from bot.messages.post import Board, Post
+from bot.messages.text import mention
+from bot.store.database import StoreDown
+from bot.table import Pin, Table
+from bot.tables import Tables
+from rules.fight import EVERYONE, Fight
+from rules.history import Snapshot
+from rules.secrets import seen_by
+
+log = logging.getLogger(__name__)
+
+QUIET_AFTER_REFUSAL = 600
+UNKNOWN_MESSAGE, PINS_FULL = 10008, 30003
+
+
+class Trackers:
+    def __init__(self, client: discord.Client, tables: Tables) -> None:
+        self._client = client
+        self._tables = tables
+
+    async def refresh(self, table: Table, snapshot: Snapshot, seen: Fight, reply: Reply | None) -> None:
+        """Show the fight as it is now, which is `seen` unless it has moved on from `snapshot`.
+
+        Steps that arrive while an edit is on its way share the next one.
+        """
+        pin = table.pin
+        pin.behind = True
+        if pin.busy:
+            return
+        pin.busy = True
+        try:
+            while pin.behind and table.snapshot and pin is table.pin:
+                pin.behind = False
+                latest = seen if table.snapshot is snapshot else seen_by(table.snapshot.fight, EVERYONE)
+                await self._show(table, pin, latest, reply)
+        except (*DISCORD_FAILED, StoreDown) as error:
+            log.warning("Could not update the tracker in channel %s: %r", table.place.channel, error)
+            if isinstance(error, discord.Forbidden | discord.NotFound):
+                pin.quiet_until = now() + QUIET_AFTER_REFUSAL
+        finally:
+            pin.busy = False
+
+    async def _show(self, table: Table, pin: Pin, seen: Fight, reply: Reply | None) -> None:
+        shown = board(seen)
+        if (pin.message and hash(shown) == pin.shown) or (pin.quiet_until and pin.quiet_until > now()):
+            return
+        ended, note = seen.phase == "ended", ""
+        if pin.message:
+            message = self._message(table, pin.message)
+            try:
+                await message.edit(content=None, embed=embed(shown))
+            except discord.NotFound as error:
+                if error.code != UNKNOWN_MESSAGE:
+                    raise
+                note = f"{mention(seen.gm)} The tracker had gone, so here it is again."
+            else:
+                pin.shown = hash(shown)
+                if ended:
+                    await self._tables.set_pin(table, pin, None, pin.warned)
+                    with suppress(discord.Forbidden):  # then it was never pinned
+                        await message.unpin()
+                return
+        if not ended:
+            await self._post(table, pin, shown, note, seen.gm, reply)
+
+    async def _post(self, table: Table, pin: Pin, shown: Board, note: str, gm: str, reply: Reply | None) -> None:
+        channel = table.place.channel
+        post = Post(note, pings=frozenset([gm] if note else []), board=shown)
+        sent = await send(self._client, channel, post, nonce("t", channel, table.version))
+        if sent is None:
+            pin.quiet_until = now() + QUIET_AFTER_REFUSAL
+            trouble = "post the tracker or reminders here. I need View Channel, Send Messages and Embed Links"
+        else:
+            pin.shown = hash(shown)
+            await self._tables.set_pin(table, pin, sent, pin.warned)
+            try:
+                await self._message(table, sent).pin()
+            except discord.HTTPException as error:
+                cause = "I need the Pin Messages permission" if error.status == 403 else "Discord refused"
+                trouble = f"pin the tracker: {'the pins are full' if error.code == PINS_FULL else cause}"
+            else:
+                return
+        if not pin.warned:
+            await self._tables.set_pin(table, pin, sent, warned=True)
+            warning = Post(
+                f"{mention(gm)} I could not {trouble}. The fight goes on; /status shows it.", pings=frozenset([gm])
+            )
+            await (reply.aside(warning) if reply else send(self._client, channel, warning))
+
+    async def take_down(self, table: Table, message: int) -> None:
+        with suppress(*DISCORD_FAILED):
+            await self._message(table, message).delete()
+
+    def _message(self, table: Table, message: int) -> discord.PartialMessage:
+        return self._client.get_partial_messageable(table.place.channel).get_partial_message(message)

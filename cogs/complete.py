@@ -1,0 +1,113 @@
+"""Autocomplete. Discord runs no check before it, so it filters secrets for itself."""
+
+from collections.abc import Callable, Coroutine, Iterable
+from itertools import islice
+from typing import Any
+
+from discord.app_commands import Choice
+
+from bot.playtest import TACTICS
+from bot.store import characters
+from bot.table import Table
+from bot.visit import Interaction, caller_of, place_of, ruleset_at
+from rules import play
+from rules.combatant import Combatant
+from rules.commands.overrides import FIELDS
+from rules.fight import Fight, Member
+from rules.rulesets import RULESETS, rules_of
+from rules.secrets import in_sight, plays
+from rules.settings import spelling
+from rules.words import fold
+
+Choices = list[Choice[str]]
+Completer = Callable[[Interaction, str], Coroutine[Any, Any, Choices]]
+
+MOST, LONGEST = 25, 100
+
+
+def _matching(typed: str, names: Iterable[str], before: str = "") -> Choices:
+    wanted = fold(typed[:LONGEST])
+    found = (before + name for name in dict.fromkeys(names) if wanted in fold(name))
+    return [Choice(name=text, value=text) for text in islice((text for text in found if len(text) <= LONGEST), MOST)]
+
+
+async def _table(interaction: Interaction) -> Table:
+    return await interaction.client.tables.open(place_of(interaction))
+
+
+def _from_fight(offer: Callable[[Fight, Member], Iterable[str]], several: bool = False) -> Completer:
+    async def complete(interaction: Interaction, typed: str) -> Choices:
+        table = await _table(interaction)
+        if table.snapshot is None:
+            return []
+        done, comma, typed = typed.rpartition(",") if several else ("", "", typed)
+        before = f"{done}, " if comma else ""
+        return _matching(typed, offer(table.snapshot.fight, table.member(caller_of(interaction))), before)
+
+    return complete
+
+
+def _movable(fight: Fight, member: Member) -> list[Combatant]:
+    return [who for who in fight.combatants if fight.run_by(member) or plays(fight, member, who)]
+
+
+def _names(combatants: list[Combatant]) -> list[str]:
+    return [who.name for who in combatants]
+
+
+def _names_and_sides(combatants: list[Combatant]) -> list[str]:
+    return [*(who.side for who in combatants), *_names(combatants)]
+
+
+def _targets(fight: Fight, member: Member) -> list[str]:
+    visible = [who for who in in_sight(fight, member) if not who.down]
+    mine = [who for who in (*fight.awaited, *fight.combatants) if plays(fight, member, who)]
+    if not mine:
+        return [who.name for who in visible]
+    likely = {who.id for who in play.targets(fight, mine[0])}
+    return [who.name for who in sorted(visible, key=lambda who: who.id not in likely) if who.id != mine[0].id]
+
+
+own = _from_fight(lambda fight, member: _names(_movable(fight, member)))
+own_several = _from_fight(
+    lambda fight, member: (_names_and_sides if fight.run_by(member) else _names)(_movable(fight, member)), several=True
+)
+anyone = _from_fight(lambda fight, member: _names(in_sight(fight, member)))
+several = _from_fight(lambda fight, member: _names_and_sides(in_sight(fight, member)), several=True)
+target = _from_fight(_targets)
+side = _from_fight(lambda fight, member: [*(who.side for who in in_sight(fight, member)), "party", "foes"])
+style = _from_fight(lambda fight, member: rules_of(fight).styles(fight))
+distance = _from_fight(lambda fight, member: rules_of(fight).ranges)
+field = _from_fight(lambda fight, member: [*FIELDS, *(stat.name for stat in rules_of(fight).stats)])
+effect = _from_fight(lambda fight, member: (each.name for who in in_sight(fight, member) for each in who.effects))
+
+
+async def character(interaction: Interaction, typed: str) -> Choices:
+    guild, owner = place_of(interaction).guild, str(interaction.user.id)
+    return _matching("", await characters.names_matching(interaction.client.db, guild, owner, typed[:LONGEST]))
+
+
+async def ruleset(interaction: Interaction, typed: str) -> Choices:
+    return _described(typed, {name: each.summary for name, each in RULESETS.items()})
+
+
+async def tactic(interaction: Interaction, typed: str) -> Choices:
+    return _described(typed, dict(TACTICS))
+
+
+async def setting(interaction: Interaction, typed: str) -> Choices:
+    table = await _table(interaction)
+    between_fights = {} if table.in_fight else {"ruleset": "the game that the next fight uses"}
+    return _described(typed, between_fights | {each.name: each.about for each in ruleset_at(table).settings})
+
+
+async def value(interaction: Interaction, typed: str) -> Choices:
+    named = spelling(interaction.namespace.setting or "")
+    if named == "ruleset":
+        return await ruleset(interaction, typed)
+    settings = ruleset_at(await _table(interaction)).settings
+    return _matching(typed, (choice for each in settings if spelling(each.name) == named for choice in each.choices))
+
+
+def _described(typed: str, options: dict[str, str]) -> Choices:
+    return [Choice(name=f"{c.value}: {options[c.value]}"[:LONGEST], value=c.value) for c in _matching(typed, options)]

@@ -1,0 +1,129 @@
+"""The GM's commands. Who is a GM is checked by the rules, not by Discord's permissions."""
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot import sheets
+from bot.messages.post import Post
+from bot.store import characters
+from bot.visit import Interaction, Visit, run
+from cogs import complete, options
+from rules.commands.flow import GiveFight, Skip
+from rules.commands.overrides import AddEffect, Damage, GiveCombatant, RemoveEffect, Rest, Set
+from rules.commands.roster import Remove
+from rules.refusal import BadTarget
+
+AMOUNT = "A number or dice, like 5 or 2d6+1. It is rolled once for all"
+
+
+class GM(commands.GroupCog, name="gm", description="Run the foes, and mend anything"):
+    @app_commands.command(description="Add your own combatants. Your saved sheets need no numbers")
+    @app_commands.describe(
+        name="What they are called",
+        count="How many; they are numbered",
+        hidden="Keep them out of sight until they act or you reveal them",
+    )
+    @app_commands.autocomplete(name=complete.character)
+    @options.sheet
+    async def add(
+        self,
+        interaction: Interaction,
+        name: str,
+        wits: int | None = None,
+        reflexes: int | None = None,
+        stamina: int | None = None,
+        stats: str | None = None,
+        side: str | None = None,
+        count: int = 1,
+        hidden: bool = False,
+    ) -> None:
+        typed = sheets.as_typed(name, stats, side, {"wits": wits, "reflexes": reflexes, "stamina": stamina})
+        await sheets.add(await Visit.open(interaction), typed, count, hidden)
+
+    @app_commands.command(description="Take combatants out of the fight")
+    @options.targets
+    async def remove(self, interaction: Interaction, who: str) -> None:
+        await run(interaction, Remove(who))
+
+    @app_commands.command(description="Deal damage")
+    @app_commands.describe(amount=AMOUNT)
+    @options.targets
+    async def damage(self, interaction: Interaction, who: str, amount: str) -> None:
+        await run(interaction, Damage(who, amount))
+
+    @app_commands.command(description="Restore hit points, up to the maximum")
+    @app_commands.describe(amount=AMOUNT)
+    @options.targets
+    async def heal(self, interaction: Interaction, who: str, amount: str) -> None:
+        await run(interaction, Damage(who, amount, healing=True))
+
+    @app_commands.command(name="set", description="Change a sheet field, initiative, actions, fatigue, name or side")
+    @app_commands.describe(field="What to change", value="Its new value; none takes a field off the sheet")
+    @app_commands.autocomplete(field=complete.field)
+    @options.targets
+    async def set_field(self, interaction: Interaction, who: str, field: str, value: str) -> None:
+        visit = await Visit.open(interaction)
+        step = await visit.carry_out(Set(who, field, value))
+        await visit.announce(step, discreet=step.heard != step.events)
+
+    @app_commands.command(description="Bring hidden combatants into sight, or show their numbers")
+    @app_commands.describe(numbers="Show their hit points and sheet from now on; False hides them again")
+    @options.targets
+    async def reveal(self, interaction: Interaction, who: str, numbers: bool | None = None) -> None:
+        await run(interaction, Set(who, "hidden", "no") if numbers is None else Set(who, "revealed", str(numbers)))
+
+    @app_commands.command(description="Hold, take the blow or roll for whoever the fight is waiting for")
+    @options.who
+    async def skip(self, interaction: Interaction, who: str | None = None) -> None:
+        await run(interaction, Skip(who))
+
+    @app_commands.command(description="Add or remove a condition or a note")
+    @app_commands.describe(
+        name="What it is called",
+        rounds="It lasts this many rounds, counting the present one",
+        until="It lasts until this combatant's next turn begins",
+        changes="What it does to the sheet meanwhile, like: ac +2, to-hit -1",
+        remove="End it now",
+    )
+    @app_commands.autocomplete(name=complete.effect, until=complete.anyone)
+    @options.targets
+    async def effect(
+        self,
+        interaction: Interaction,
+        who: str,
+        name: str,
+        rounds: int | None = None,
+        until: str | None = None,
+        changes: str = "",
+        remove: bool = False,
+    ) -> None:
+        visit = await Visit.open(interaction)
+        step = await visit.carry_out(
+            RemoveEffect(who, name) if remove else AddEffect(who, name, rounds, until, changes)
+        )
+        could_name_the_hidden = until and any(each.hidden for each in step.snapshot.fight.combatants)
+        await visit.announce(step, discreet=bool(could_name_the_hidden or (changes and step.heard != step.events)))
+
+    @app_commands.command(description="Hand a combatant, or the whole fight, to another member")
+    @app_commands.describe(member="Who gets them. With who left out, they become the fight's GM")
+    @options.targets
+    async def give(self, interaction: Interaction, member: discord.Member, who: str | None = None) -> None:
+        if member.bot:
+            raise BadTarget("A bot cannot play or run a fight. Give it to a person.")
+        await run(interaction, GiveFight(str(member.id)) if who is None else GiveCombatant(who, str(member.id)))
+
+    @app_commands.command(description="Restore hit points and clear fatigue: for some, or the campaign's whole party")
+    @options.targets
+    async def rest(self, interaction: Interaction, who: str | None = None) -> None:
+        visit = await Visit.open(interaction, fresh=True)
+        if visit.table.snapshot or who:
+            await visit.run(Rest(who))
+        else:  # a channel whose fights are all in threads
+            visit.table.require_keeper(visit.caller)
+            await visit.bot.db.commit(characters.clear_wounds(visit.table.place))
+            await visit.reply.public(Post("The party rests: hit points are restored and fatigue is gone."))
+
+    @app_commands.command(description="Put back what /undo took away")
+    async def redo(self, interaction: Interaction) -> None:
+        await (await Visit.open(interaction)).take_back(redo=True)
