@@ -15,6 +15,7 @@ from rules.ruleset import Ruleset
 
 HEROES = ("Caleb", "Aran", "Bethany")
 FOES = (("Orc", 2), ("Ogre", 1))
+LONGEST_COMMAND = 45  # seconds; a playtest takes a while
 
 
 @asynccontextmanager
@@ -24,7 +25,9 @@ async def practice_table(ruleset: Ruleset) -> AsyncIterator[Any]:
         # Built without reading the environment, so that a real bot's database is never touched.
         client = create_bot(Settings.model_construct(database_url=f"sqlite:///{Path(folder) / 'practice.db'}"))
         try:
-            async with simcord.run(client, check_errors=False) as env:
+            async with simcord.run(client, check_errors=False, settle_timeout=LONGEST_COMMAND) as env:
+                assert client.user
+                await client.user.edit(username="Roundkeeper")
                 guild = env.create_guild("Practice table")
                 channel = guild.create_text_channel("the-ford")
                 keepers = guild.create_role("Keepers", permissions=discord.Permissions(manage_channels=True))

@@ -13,7 +13,8 @@ from bot.campaign import Caller, Place
 from bot.delivery import DISCORD_FAILED, Reply
 from bot.messages.announcement import announcement
 from bot.messages.controls import RED, Press, button, row
-from bot.messages.post import Post
+from bot.messages.narration import narrate
+from bot.messages.post import Post, fitted
 from bot.messages.text import escape
 from bot.store import drafts
 from bot.store.database import StoreDown, Unconfirmed, Write
@@ -138,7 +139,10 @@ class Visit:
         gm = fight.run_by(member)
         if not aside and (discreet or not step.public or (gm and any(event.veil == "hidden" for event in step.events))):
             known = step.events if gm else step.heard
-            aside = announcement(step.snapshot, seen_by(fight, member), known, step.clock.deadline, ping=False)
+            if step.public and not any(who.hidden for who in fight.awaited):  # the public prompt will do
+                aside = fitted(narrate(known), brief=narrate(known, brief=True))
+            else:
+                aside = announcement(step.snapshot, seen_by(fight, member), known, step.clock.deadline, ping=False)
         if aside:
             await self.reply.private(aside)
         await self.bot.herald.announce(step, self.reply)
