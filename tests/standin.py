@@ -2,7 +2,6 @@
 
 import asyncio
 import itertools
-import json
 import time
 from collections import Counter
 from typing import NamedTuple
@@ -39,8 +38,17 @@ class Answer(NamedTuple):
         return bool(self.data.get("flags", 0) & EPHEMERAL)
 
     def button(self, label):
-        items = (item for row in self.data["components"] for item in row["components"])
-        return next(item["custom_id"] for item in items if item.get("label") == label)
+        return self.pressing(label)["custom_id"]
+
+    def pressing(self, label):
+        """Return what Discord sends for a press of a button, or for a choice from a menu."""
+        for item in (item for row in self.data["components"] for item in row["components"]):
+            if item.get("label") == label:
+                return {"custom_id": item["custom_id"], "component_type": 2}
+            for option in item.get("options", ()):
+                if label in (option["label"], f"Attack {option['label']}"):
+                    return {"custom_id": item["custom_id"], "component_type": 3, "values": [option["value"]]}
+        raise LookupError(label)
 
 
 class StandIn(AsyncWebhookAdapter):
@@ -60,6 +68,8 @@ class StandIn(AsyncWebhookAdapter):
         self.client.http.request = self._rest
         self.client.http.get_from_cdn = self._download
         await self.client.login("stand-in")
+        everyone = {"id": str(self.guild), "name": "@everyone", "permissions": "0", "position": 0}
+        self.client._connection._add_guild_from_data({"id": str(self.guild), "roles": [everyone]})
         for shard in getattr(self.client, "shard_ids", None) or [0]:
             self.client.dispatch("shard_connect", shard)
         await asyncio.sleep(0)
@@ -74,8 +84,7 @@ class StandIn(AsyncWebhookAdapter):
         return self._interact(4, channel, member, self._command(command, {option: typed}, focused=option))
 
     def press(self, channel, member, answer, label):
-        data = {"custom_id": answer.button(label), "component_type": 2}
-        return self._interact(3, channel, member, data, message=self._message(channel, answer.data))
+        return self._interact(3, channel, member, answer.pressing(label), message=self._message(channel, answer.data))
 
     def _command(self, command, options, focused=None):
         name, *sub = command.split()
@@ -142,7 +151,8 @@ class StandIn(AsyncWebhookAdapter):
 
     def _received(self, route, payload, multipart):
         self.calls[f"{route.method} {route.path}"] += 1
-        return json.loads(multipart[0]["value"] if multipart else json.dumps(payload))
+        # The JSON work that discord.py would do: writing the request, and reading as much back.
+        return discord.utils._from_json(multipart[0]["value"] if multipart else discord.utils._to_json(payload))
 
     async def request(self, route, session, *, payload=None, multipart=None, files=None, **_):
         body = self._received(route, payload, multipart)
