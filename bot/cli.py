@@ -1,12 +1,16 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
 
 import asyncio
+import logging
 import webbrowser
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
+
+from bot.settings import Settings
 
 app = typer.Typer(
     help="Roundkeeper referees tabletop combat in Discord.",
@@ -18,9 +22,73 @@ app = typer.Typer(
 RulesetName = Annotated[str, typer.Option("--ruleset", help="The ruleset to play; left out, the default one.")]
 
 
-def fail(reason: object) -> NoReturn:
+def fail(reason: object, status: int = 1) -> NoReturn:
     typer.echo(str(reason), err=True)
-    raise typer.Exit(1)
+    raise typer.Exit(status)
+
+
+@contextmanager
+def hosting(*other_urls: str) -> Iterator[Settings]:
+    """Yield the settings, and keep their secrets out of whatever is logged or goes wrong."""
+    from bot.host.logs import Secrets, start_logging
+    from bot.host.trouble import Trouble, read_settings
+
+    try:
+        settings = read_settings()
+    except Trouble as trouble:
+        fail(trouble, trouble.status)
+    secrets = Secrets(settings, *other_urls)
+    start_logging(secrets)
+    try:
+        yield settings
+    except Trouble as trouble:
+        fail(secrets.hide(str(trouble)), trouble.status)
+    except Exception:
+        logging.getLogger(__name__).exception("Roundkeeper failed")
+        raise typer.Exit(1) from None
+
+
+@app.command()
+def run() -> None:
+    """Run the bot. It reads DISCORD_TOKEN and its other settings from the environment or from .env."""
+    with hosting() as settings, suppress(KeyboardInterrupt):
+        from bot.host.serve import serve
+
+        asyncio.run(serve(settings))
+
+
+@app.command()
+def doctor() -> None:
+    """Check the settings, the database and the token, and say how to mend each. It changes nothing."""
+    from bot.host.doctor import examine
+
+    with hosting() as settings:
+        findings = asyncio.run(examine(settings))
+    for finding in findings:
+        typer.echo(f"{'ok  ' if finding.well else 'MEND'}  {finding.part}: {finding.text}")
+    if not all(finding.well for finding in findings):
+        raise typer.Exit(1)
+
+
+@app.command()
+def backup(
+    file: Annotated[Path | None, typer.Argument(help="A new file; left out, a dated one beside the database.")] = None,
+) -> None:
+    """Copy the SQLite database, which is safe while the bot runs."""
+    from bot.host.backup import back_up
+
+    with hosting() as settings:
+        typer.echo(f"Backed up to {back_up(settings.database_url, file)}")
+
+
+@app.command()
+def move(url: Annotated[str, typer.Argument(help="An empty database: postgresql://user@host/name")]) -> None:
+    """Copy everything from the SQLite database to PostgreSQL, and check the copy. Stop the bot first."""
+    from bot.host.move import move_database
+
+    with hosting(url) as settings:
+        rows = asyncio.run(move_database(settings.database_url, url))
+    typer.echo(f"Copied and checked {rows:,} rows. Set DATABASE_URL to the new database, and start the bot.")
 
 
 @app.command()

@@ -34,6 +34,8 @@ PERMISSIONS = discord.Permissions(
 MOST_COMMANDS_AT_ONCE = 8
 LAST_ANSWERS_WITHIN = 5
 
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # we use no voice, so nothing is missing
+
 
 def invite_link(application: int) -> str:
     return discord.utils.oauth_url(application, permissions=PERMISSIONS)
@@ -88,6 +90,9 @@ class Roundkeeper(commands.AutoShardedBot):
         if isinstance(self.loop, asyncio.AbstractEventLoop):  # discord.py cannot close a client that never started
             await super().close()
         await self.db.close()
+
+    async def on_ready(self) -> None:
+        log.info("Connected as %s; servers: %d", self.user, len(self.guilds))
 
     async def on_shard_connect(self, shard: int) -> None:
         self.watch.shard_up(shard)

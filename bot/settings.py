@@ -12,12 +12,12 @@ class Settings(BaseSettings):
     )
 
     discord_token: SecretStr | None = None
-    database_url: str = Field("sqlite+aiosqlite:///roundkeeper.db", repr=False)  # may hold a password
-    shard_count: int = Field(1, ge=1)
+    database_url: str = Field(default="sqlite+aiosqlite:///roundkeeper.db", repr=False)  # may hold a password
+    shard_count: int = Field(default=1, ge=1)
     shard_ids: Annotated[list[int] | None, NoDecode] = None
-    purge_after_days: int = Field(30, ge=1)
+    purge_after_days: int = Field(default=30, ge=1)
     privacy_url: str = ""
-    health_port: int | None = Field(None, ge=1, le=65535)
+    health_port: int | None = Field(default=None, ge=1, le=65535)
     health_host: str = "127.0.0.1"
 
     @field_validator("shard_ids", mode="before")
@@ -29,4 +29,6 @@ class Settings(BaseSettings):
     def _check_shards(self) -> Self:
         if any(not 0 <= shard < self.shard_count for shard in self.shard_ids or ()):
             raise ValueError(f"SHARD_IDS must be from 0 to {self.shard_count - 1}, one less than SHARD_COUNT")
+        if self.shard_ids and len(set(self.shard_ids)) < len(self.shard_ids):
+            raise ValueError("SHARD_IDS names a shard twice")
         return self

@@ -1,5 +1,6 @@
 """Connecting to SQLite or PostgreSQL, set up so that a commit is on disk when it returns."""
 
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, event, make_url
@@ -7,6 +8,7 @@ from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 _DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgres": "postgresql+asyncpg", "postgresql": "postgresql+asyncpg"}
+_SHAPE = "DATABASE_URL must look like sqlite:///roundkeeper.db or postgresql://user:password@host/name."
 LOCK_WAIT = 2  # seconds that SQLite waits for another program to let go
 SERVER_WAIT = 10
 
@@ -21,19 +23,27 @@ def read_url(text: str) -> URL:
         url = make_url(text.strip())
         url = url.set(drivername=_DRIVERS[url.get_backend_name()])
     except (ArgumentError, KeyError, ValueError):
-        raise UnusableDatabase(
-            "DATABASE_URL must look like sqlite:///roundkeeper.db or postgresql://user:password@host/name."
-        ) from None
-    if "@" in (url.host or ""):
-        raise UnusableDatabase("The password in DATABASE_URL has an @ in it. Write that as %40.")
+        raise UnusableDatabase(_SHAPE) from None
+    if url.get_backend_name() == "sqlite":
+        if url.host or url.username or url.port:  # two slashes in place of three
+            raise UnusableDatabase(_SHAPE)
+    elif "@" in f"{url.host}{url.database}":  # the rest of the password would be taken for a host, and shown
+        raise UnusableDatabase("The password in the database URL has an @ in it. Write that as %40.")
     return url.set(query={"ssl" if name == "sslmode" else name: value for name, value in url.query.items()})
+
+
+def sqlite_file(url: URL) -> Path | None:
+    """Return the file that a URL names, or None for a server or for SQLite in memory."""
+    if url.get_backend_name() == "sqlite" and url.database and url.database != ":memory:":
+        return Path(url.database)
+    return None
 
 
 def create_engine(text: str) -> AsyncEngine:
     url = read_url(text)
     if url.get_backend_name() == "sqlite":
         # Each connection is a thread, so a burst waits for a few rather than starting more.
-        pool = {"pool_size": 3, "max_overflow": 0} if url.database not in (None, "", ":memory:") else {}
+        pool = {"pool_size": 3, "max_overflow": 0} if sqlite_file(url) else {}
         engine = create_async_engine(url, hide_parameters=True, connect_args={"timeout": LOCK_WAIT}, **pool)
         event.listen(engine.sync_engine, "connect", _make_durable)
         return engine

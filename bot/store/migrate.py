@@ -1,13 +1,14 @@
 """Bringing a database up to this release, safely when several processes start together."""
 
 import asyncio
+from contextlib import suppress
 from pathlib import Path
 
 from sqlalchemy import Connection, inspect
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.ext.asyncio import AsyncEngine
 
-from bot.store.engine import UnusableDatabase
+from bot.store.engine import UnusableDatabase, sqlite_file
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 # Migrations are numbered, so that an ordinary start need not load Alembic to see that there is nothing to do.
@@ -30,6 +31,9 @@ def revision(connection: Connection) -> str | None:
 
 
 async def migrate(engine: AsyncEngine) -> None:
+    if file := sqlite_file(engine.url):
+        with suppress(FileExistsError):
+            file.touch(0o600, exist_ok=False)  # SQLite would let everyone read it; its side files take the same mode
     for tries_left in reversed(range(_TRIES)):
         try:
             async with engine.connect() as connection:
@@ -53,6 +57,7 @@ def _upgrade(connection: Connection) -> None:
     from alembic.config import Config
 
     connection.exec_driver_sql("BEGIN IMMEDIATE" if sqlite else f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})")
+    revision(connection)  # again, as a newer release may have held the lock
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     command.upgrade(config, "head")
