@@ -41,14 +41,22 @@ def _open_fight(visit: Visit) -> Fight:
     return fight
 
 
+async def _unnamed(visit: Visit, typed: Character) -> str:
+    """Return whom a /join with no name means. A whole new sheet is never written over the usual character."""
+    fight, caller = visit.table.latest.fight, visit.caller
+    if not typed.sheet or missing_stats(rules_of(fight), typed.sheet):
+        or_only = not fight.run_by(visit.member)  # a GM's only sheet is likely a monster, and its numbers a secret
+        if usual := await characters.usual_name(visit.bot.db, visit.table.place.guild, caller.id, or_only):
+            return usual
+    return shorten(tidy(caller.name), limits.NAME) if fold(caller.name) else "Adventurer"
+
+
 async def join(visit: Visit, typed: Character, from_form: bool = False) -> None:
     """Join with a saved sheet, what was typed on top of it, and a form for what is still missing."""
     db, place, caller = visit.bot.db, visit.table.place, visit.caller
     ruleset = rules_of(_open_fight(visit))
     if not typed.name:
-        usual = None if typed.sheet else await characters.usual_name(db, place.guild, caller.id)
-        nickname = shorten(tidy(caller.name), limits.NAME) if fold(caller.name) else "Adventurer"
-        typed = replace(typed, name=usual or nickname)
+        typed = replace(typed, name=await _unnamed(visit, typed))
     found = await characters.look_up(db, place, caller.id, typed.name)
     character = _over(found.character, typed)
     blank = not any(stat.name in character.sheet for stat in ruleset.stats)

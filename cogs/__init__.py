@@ -1,6 +1,13 @@
 """Slash commands and buttons. Each reads its input, makes one call and replies."""
 
+from functools import wraps
+from typing import Any
+
+from discord import app_commands
+from discord.ext.commands import Cog
+
 from bot.client import Roundkeeper
+from bot.visit import Interaction, explain
 from cogs.ahead import Ahead, Plans
 from cogs.buttons import Buttons
 from cogs.campaign import CampaignCommands
@@ -11,10 +18,28 @@ from cogs.insight import Insight
 from cogs.mydata import MyData
 from cogs.playing import Playing
 from cogs.reference import Reference
+from rules.refusal import Refusal
 
 COGS = (Playing, Ahead, Plans, Encounter, GM, CampaignCommands, Characters, Reference, Insight, MyData, Buttons)
+
+
+def _answer_refusals(command: app_commands.Command[Any, ..., Any]) -> None:
+    """Make a refusal the command's own answer, so that only faults reach the error handler and whatever watches it."""
+    callback: Any = command.callback
+
+    @wraps(callback)
+    async def answering(cog: Cog, interaction: Interaction, **options: object) -> None:
+        try:
+            await callback(cog, interaction, **options)
+        except Refusal as refusal:
+            await explain(interaction, refusal)
+
+    command._callback = answering  # discord.py has hooks before a command and after its failure, but none around it
 
 
 async def setup(bot: Roundkeeper) -> None:
     for cog in COGS:
         await bot.add_cog(cog())
+    for command in bot.tree.walk_commands():
+        if isinstance(command, app_commands.Command):
+            _answer_refusals(command)

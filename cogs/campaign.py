@@ -28,6 +28,8 @@ async def _change_gms(interaction: Interaction, who: discord.Member | discord.Ro
     def change(own: Campaign) -> Campaign:
         if not (visit.member.named_gm or visit.member.manager):
             raise NotAllowed("Only this campaign's GMs, or a member who can manage this channel, can change its GMs.")
+        if adding and isinstance(who, discord.Member) and who.bot:
+            raise BadTarget("A bot cannot run a fight. Name a person or a role.")
         others = tuple(each for each in getattr(own, kind) if each != named)
         if adding and len(others) >= MOST_GMS:
             raise OverLimit(f"A campaign can name at most {MOST_GMS} members and {MOST_GMS} roles as GMs.")

@@ -6,14 +6,16 @@ from typing import Any
 
 from discord.app_commands import Choice
 
+from bot.messages.text import length
 from bot.playtest import TACTICS
 from bot.store import characters
 from bot.table import Table
 from bot.visit import Interaction, caller_of, place_of, ruleset_at
-from rules import play
+from rules import names
 from rules.combatant import Combatant
 from rules.commands.overrides import FIELDS
 from rules.fight import Fight, Member
+from rules.refusal import Refusal
 from rules.rulesets import RULESETS, rules_of
 from rules.secrets import in_sight, plays
 from rules.settings import spelling
@@ -25,10 +27,10 @@ Completer = Callable[[Interaction, str], Coroutine[Any, Any, Choices]]
 MOST, LONGEST = 25, 100
 
 
-def _matching(typed: str, names: Iterable[str], before: str = "") -> Choices:
+def _matching(typed: str, offered: Iterable[str], before: str = "") -> Choices:
     wanted = fold(typed[:LONGEST])
-    found = (before + name for name in dict.fromkeys(names) if wanted in fold(name))
-    return [Choice(name=text, value=text) for text in islice((text for text in found if len(text) <= LONGEST), MOST)]
+    found = (before + name for name in dict.fromkeys(offered) if wanted in fold(name))
+    return [Choice(name=text, value=text) for text in islice((each for each in found if length(each) <= LONGEST), MOST)]
 
 
 async def _table(interaction: Interaction) -> Table:
@@ -59,13 +61,14 @@ def _names_and_sides(combatants: list[Combatant]) -> list[str]:
     return [*(who.side for who in combatants), *_names(combatants)]
 
 
-def _targets(fight: Fight, member: Member) -> list[str]:
-    visible = [who for who in in_sight(fight, member) if not who.down]
-    mine = [who for who in (*fight.awaited, *fight.combatants) if plays(fight, member, who)]
-    if not mine:
-        return [who.name for who in visible]
-    likely = {who.id for who in play.targets(fight, mine[0])}
-    return [who.name for who in sorted(visible, key=lambda who: who.id not in likely) if who.id != mine[0].id]
+def _targets(fight: Fight, member: Member, named: str | None) -> list[str]:
+    """Return whom the attacker could mean, foes first. While it is unclear who attacks, that is anyone standing."""
+    standing = [who for who in in_sight(fight, member) if not who.down]
+    try:
+        attacker = names.find(fight, member, named) if named else names.own(fight, member, None)
+    except Refusal:
+        return _names(standing)
+    return [who.name for who in sorted(standing, key=lambda who: who.side == attacker.side) if who.id != attacker.id]
 
 
 own = _from_fight(lambda fight, member: _names(_movable(fight, member)))
@@ -74,12 +77,16 @@ own_several = _from_fight(
 )
 anyone = _from_fight(lambda fight, member: _names(in_sight(fight, member)))
 several = _from_fight(lambda fight, member: _names_and_sides(in_sight(fight, member)), several=True)
-target = _from_fight(_targets)
 side = _from_fight(lambda fight, member: [*(who.side for who in in_sight(fight, member)), "party", "foes"])
 style = _from_fight(lambda fight, member: rules_of(fight).styles(fight))
 distance = _from_fight(lambda fight, member: rules_of(fight).ranges)
 field = _from_fight(lambda fight, member: [*FIELDS, *(stat.name for stat in rules_of(fight).stats)])
 effect = _from_fight(lambda fight, member: (each.name for who in in_sight(fight, member) for each in who.effects))
+
+
+async def target(interaction: Interaction, typed: str) -> Choices:
+    offer = _from_fight(lambda fight, member: _targets(fight, member, interaction.namespace.who))
+    return await offer(interaction, typed)
 
 
 async def character(interaction: Interaction, typed: str) -> Choices:

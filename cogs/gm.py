@@ -9,12 +9,22 @@ from bot.messages.post import Post
 from bot.store import characters
 from bot.visit import Interaction, Visit, run
 from cogs import complete, options
+from rules import names
+from rules.commands import Command
 from rules.commands.flow import GiveFight, Skip
 from rules.commands.overrides import AddEffect, Damage, GiveCombatant, RemoveEffect, Rest, Set
 from rules.commands.roster import Remove
 from rules.refusal import BadTarget
 
 AMOUNT = "A number or dice, like 5 or 2d6+1. It is rolled once for all"
+
+
+async def _run_on(interaction: Interaction, command: Command, *named: str | None, numbers: bool = False) -> None:
+    """Run a command, and keep its options from the table if they name the hidden or hold a foe's `numbers`."""
+    visit = await Visit.open(interaction)
+    step = await visit.carry_out(command)
+    meant = [who for text in filter(None, named) for who in names.find_several(step.snapshot.fight, visit.member, text)]
+    await visit.announce(step, discreet=any(who.hidden for who in meant) or (numbers and step.heard != step.events))
 
 
 class GM(commands.GroupCog, name="gm", description="Run the foes, and mend anything"):
@@ -50,13 +60,13 @@ class GM(commands.GroupCog, name="gm", description="Run the foes, and mend anyth
     @app_commands.describe(amount=AMOUNT)
     @options.targets
     async def damage(self, interaction: Interaction, who: str, amount: str) -> None:
-        await run(interaction, Damage(who, amount))
+        await _run_on(interaction, Damage(who, amount), who)
 
     @app_commands.command(description="Restore hit points, up to the maximum")
     @app_commands.describe(amount=AMOUNT)
     @options.targets
     async def heal(self, interaction: Interaction, who: str, amount: str) -> None:
-        await run(interaction, Damage(who, amount, healing=True))
+        await _run_on(interaction, Damage(who, amount, healing=True), who)
 
     @app_commands.command(name="set", description="Change a sheet field, initiative, actions, fatigue, name or side")
     @app_commands.describe(field="What to change", value="Its new value; none takes a field off the sheet")
@@ -98,12 +108,10 @@ class GM(commands.GroupCog, name="gm", description="Run the foes, and mend anyth
         changes: str = "",
         remove: bool = False,
     ) -> None:
-        visit = await Visit.open(interaction)
-        step = await visit.carry_out(
-            RemoveEffect(who, name) if remove else AddEffect(who, name, rounds, until, changes)
-        )
-        could_name_the_hidden = until and any(each.hidden for each in step.snapshot.fight.combatants)
-        await visit.announce(step, discreet=bool(could_name_the_hidden or (changes and step.heard != step.events)))
+        if remove:
+            await _run_on(interaction, RemoveEffect(who, name), who)
+        else:
+            await _run_on(interaction, AddEffect(who, name, rounds, until, changes), who, until, numbers=bool(changes))
 
     @app_commands.command(description="Hand a combatant, or the whole fight, to another member")
     @app_commands.describe(member="Who gets them. With who left out, they become the fight's GM")

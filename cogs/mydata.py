@@ -10,7 +10,8 @@ from bot.visit import Interaction, Visit, greet
 
 WARNING = (
     "Delete your data in this server? Your sheets, wounds and settings go, and your name and descriptions come off "
-    "every log. Your characters in fights pass to the GM. There is no undo; /mydata export keeps a copy."
+    "your steps in every log. Your characters in fights pass to the GM. "
+    "There is no undo; /mydata export keeps a copy."
 )
 
 

@@ -72,14 +72,37 @@ def read_fight(data: bytes) -> Fight:
     fight = document.convert(fields, Fight)
     for key in document.unknown_keys(fields, fight):
         raise Unreadable(f"A fight has no field called {quote(key)}. Correct or remove it.")
-    if fight.phase == "ended":
-        raise Unreadable("That fight is over. To go on with it, reopen it with /undo and export it again.")
     check_values(fight)
+    if fight.phase == "ended":
+        fight = _regrouped(fight)
     check_coherence(fight)
     for key, name in _headline(fight).items():
         if stated[key] != name:
             raise Unreadable(f"That fight contradicts itself: by the rest of it, {key} should be {name or 'null'}.")
     return fight
+
+
+def _regrouped(ended: Fight) -> Fight:
+    """Return a finished fight ready to begin again. Its turns went with its end, but its wounds and effects stay."""
+    rounds_gone = max(ended.round - 1, 0)
+
+    def regrouped(who: Combatant) -> Combatant:
+        effects = tuple(replace(e, last_round=e.last_round and max(e.last_round - rounds_gone, 1)) for e in who.effects)
+        who = replace(who, initiative=None, tiebreak=(), actions=0, spent=0, reserve=0, lucky=False, routine=())
+        return replace(who, effects=effects, waiting=False, plan=())
+
+    combatants = tuple(regrouped(who) for who in sorted(ended.combatants, key=lambda who: who.id))
+    settings = ended.next_settings
+    return Fight(
+        ended.ruleset,
+        ended.gm,
+        ended.title,
+        settings,
+        settings,
+        ended.deadline,
+        combatants=combatants,
+        next_id=ended.next_id,
+    )
 
 
 def members_of(fight: Fight) -> set[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.messages.board import board
+from bot.messages.board import board, outcome
 from bot.messages.narration import narrate
 from bot.messages.post import Post, fitted
 from bot.messages.prompt import MOST_PINGED, prompt
@@ -21,6 +21,9 @@ def announcement(
     asking = prompt(snapshot, seen, deadline)
     ending, pings = asking.text, asking.players if ping else []
     lines = [lead, *narrate(heard)] if lead else narrate(heard)
+    ended = seen.phase == "ended" and any(isinstance(event, Ended) for event in heard)
+    if ended:
+        ending = "\n".join([*outcome(seen), ending])
     if called := [_called(seen, event) for event in heard if type(event) in _CALLING]:
         pings = [*pings, *dict.fromkeys(called)][: 2 * MOST_PINGED]
     post = fitted(lines, ending)
@@ -30,8 +33,7 @@ def announcement(
         post = fitted(lines, ending, narrate(heard, brief=True))
     elif called and mention(seen.gm) not in post.content and seen.gm in called:
         post = fitted(lines, f"{ending}\n-# For the GM: {mention(seen.gm)}")
-    summary = board(seen) if seen.phase == "ended" and any(isinstance(event, Ended) for event in heard) else None
-    return Post(post.content, asking.rows, frozenset(pings), post.files, summary)
+    return Post(post.content, asking.rows, frozenset(pings), post.files, board(seen) if ended else None)
 
 
 def _called(fight: Fight, event: AnyEvent) -> str:

@@ -7,7 +7,7 @@ from bot.messages.text import bold, escape, leading, length
 from rules.combatant import Combatant, Effect
 from rules.fight import Fight
 from rules.rulesets import rules_of
-from rules.words import plural
+from rules.words import listed, plural
 
 BOARD_LIMIT = 4096
 SIDE_MARKS = "🔵🔴🟢🟡🟣🟠🟤"
@@ -53,6 +53,19 @@ def _condition(who: Combatant, effects: bool) -> list[str]:
     return notes
 
 
+def outcome(fight: Fight) -> list[str]:
+    """Return how a finished fight came out: which side holds the field, who is standing and who is down."""
+    if not (fight.round and fight.combatants):
+        return []
+    standing = [who for who in fight.combatants if not who.down]
+    fallen = [who for who in fight.combatants if who.down]
+    sides = {who.side for who in standing}
+    won = len(sides) == 1 and any(who.side not in sides for who in fallen)
+    told = [f"The field belongs to {bold(*sides)}."] if won else []
+    told.append(f"Standing: {listed((bold(who.name) for who in standing), most=8) or 'nobody'}.")
+    return [*told, f"Down: {listed((bold(who.name) for who in fallen), most=8)}."] if fallen else told
+
+
 def board(fight: Fight) -> Board:
     """Return the tracker of a fight as its readers see it. A crowded one counts effects, then starts at the turn."""
     marks = side_marks(fight)
@@ -67,7 +80,7 @@ def board(fight: Fight) -> Board:
     title = f"{escape(fight.title)} · " if fight.title else ""
     legend = "  ".join(f"{mark} {side}" for side, mark in marks.items())
     return Board(
-        f"{title[:200]}{position(fight)}{_PHASES.get(fight.phase, '')}",
+        f"{title}{position(fight)}{_PHASES.get(fight.phase, '')}",
         text or "Nobody has joined yet.",
         f"{legend} · {fight.ruleset}" if legend else fight.ruleset,
     )

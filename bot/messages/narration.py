@@ -111,6 +111,10 @@ def _sentence(event: e.AnyEvent, brief: bool) -> str:
             return f"{who} gains {bold(event.name)}{notes and f' ({notes})'}."
         case e.EffectEnded():
             return f"{bold(event.name)} ends for {who}."
+        case e.Overridden(field="hidden"):
+            return f"The GM hides {who}." if event.value == "yes" else f"{who} is already in plain sight."
+        case e.Overridden(field="revealed"):
+            return f"The GM {'shows' if event.value == 'yes' else 'hides'} {who}'s numbers."
         case e.Overridden():
             if event.value is None:
                 return f"The GM changes {who}'s {event.field}."

@@ -67,10 +67,10 @@ async def look_up(db: Database, place: Place, owner: str, name: str) -> Found:
     return Found(character, played or 0, Wounds(damage or 0, fatigue or 0), sheets)
 
 
-async def usual_name(db: Database, guild: int, owner: str) -> str | None:
-    """Return the character that a member last joined with, or their only one."""
+async def usual_name(db: Database, guild: int, owner: str, or_only: bool) -> str | None:
+    """Return the character that a member last joined with or, with `or_only`, the only one that they have."""
     found = await db.read(_LAST_PLAYED, guild=guild, owner=int(owner))
-    return found[0].name if len(found) == 1 or (found and found[0].played) else None
+    return found[0].name if found and (found[0].played or (or_only and len(found) == 1)) else None
 
 
 async def read_all(db: Database, guild: int, owner: str) -> list[Character]:

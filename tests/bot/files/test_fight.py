@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from bot.files.fight import adopt, members_of, read_fight, write_fight
 from rules.combatant import Away, Combatant
-from rules.commands.flow import Begin, Skip, new_fight
+from rules.commands.flow import Begin, End, Skip, new_fight
 from rules.commands.overrides import AddEffect
 from rules.commands.roster import Add, Join
 from rules.dice import fair_dice
@@ -68,6 +68,16 @@ def test_every_state_of_real_play_reads_back_exactly(ruleset, seed):
         assert read_fight(write_fight(fight, GM)) == fight
 
 
+@every_ruleset
+@seeded
+@given(seeds)
+def test_a_fight_ended_at_any_point_reads_back_ready_to_begin(ruleset, seed):
+    for fight in played(ruleset, seed, 40)[::4]:
+        again = read_fight(write_fight(decide(fight, GM, End(), fair_dice(1)).fight, GM))
+        assert again.phase == "joining"
+        assert {who.name: who.hp for who in again.combatants} == {who.name: who.hp for who in fight.combatants}
+
+
 def test_a_players_export_is_the_same_with_or_without_an_ambusher():
     ruleset = RULESETS["classic"]
 
@@ -103,7 +113,6 @@ def put(document, path, value):
     [
         ("format", 2, "newer format"),
         ("format", True, "not one of my exports"),
-        ("phase", "ended", "is over"),
         ("phase", "paused", "paused_in"),
         ("ruleset", "chess", "no ruleset called “chess”"),
         ("settings.luck", "on", "no setting called “luck”"),
