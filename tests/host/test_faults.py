@@ -118,7 +118,7 @@ class Wire:
                         return
                     writer.write(data)
 
-        await asyncio.gather(carry(from_bot, to_bot), carry(from_server, to_server))
+        await asyncio.gather(carry(from_bot, to_server), carry(from_server, to_bot))
 
 
 async def test_while_postgresql_is_away_nothing_happens_and_play_goes_on_when_it_is_back(postgres_url):

@@ -36,9 +36,10 @@ async def test_an_interaction_that_reaches_both_is_applied_and_answered_once(pai
     for interaction in range(1, 21):
         for bot in pair:
             bot.send(interaction, CHANNEL, GM, "gm damage", **SCRATCH)
-        await until(lambda sent=interaction: sent in old.answers or sent in new.answers)
+        # Whichever loses says nothing, so a look at the fight keeps the two in step.
+        await asyncio.gather(*(bot.slash(1000 + interaction, CHANNEL, GM, "status") for bot in pair))
     await asyncio.gather(old.stop(), new.stop())
-    assert sorted([*old.answers, *new.answers]) == list(range(1, 21))
+    assert sorted(each for each in [*old.answers, *new.answers] if each < 1000) == list(range(1, 21))
     async with running(database_url) as discord:
         assert await scratches(discord) == 20
 
