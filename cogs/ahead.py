@@ -6,6 +6,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot import absence
 from bot.clock import now
 from bot.durations import LONGEST_ABSENCE, read_until
 from bot.messages.controls import Press
@@ -17,11 +18,10 @@ from cogs import complete, options
 from rules import names
 from rules.combatant import Combatant
 from rules.commands import Command
-from rules.commands.ahead import DropStep, GoAway, Intent, Plan, SetOrders, read_plan
+from rules.commands.ahead import DropStep, GoAway, Intent, Plan, SetOrders, read_plan, require_orders
 from rules.events import DecidedAhead
 from rules.moves import Act, Attack, Breathe, Hold, Ref
 from rules.refusal import BadTarget, Unreadable
-from rules.rulesets import rules_of
 from rules.secrets import seen_by
 from rules.words import fold
 
@@ -40,8 +40,7 @@ async def give_orders(visit: Visit, changes: dict[str, Any], who: Ref | None, pr
         await visit.announce(step, aside=orders_panel(step.snapshot, _deciders(step)))
     else:
         latest = visit.table.latest
-        if not rules_of(latest.fight).has_orders:
-            await visit.carry_out(SetOrders({}, who))  # which refuses, with the reason
+        require_orders(latest.fight)
         await visit.tell(orders_panel(latest, names.own_several(latest.fight, visit.member, who)))
 
 
@@ -76,9 +75,12 @@ class Ahead(commands.Cog):
         changes = (UNCONDITIONAL if dodge else {}) | {name: value for name, value in given.items() if value is not None}
         await give_orders(await Visit.open(interaction, fresh=not changes), changes, who)
 
-    @app_commands.command(description="Let this fight go on without you for a while, or lend your character")
+    @app_commands.command(
+        description="Let your fights in this server go on without you, or lend your character in this one"
+    )
     @app_commands.describe(
-        until="Like 3 days, friday or 2027-03-14. Say back when you are", lend="A friend who plays for you meanwhile"
+        until="Like 3 days, friday or 2027-03-14. Say back when you are",
+        lend="A friend who plays for you in this fight",
     )
     @options.who_or_side
     async def away(
@@ -94,11 +96,13 @@ class Ahead(commands.Cog):
             )
         if lend and lend.bot:
             raise BadTarget("A bot cannot play a character. Lend it to a person.")
-        if until and fold(until) in ("back", "off", "now"):
-            await run(interaction, GoAway(None, who=who))
-        else:
-            end = read_until(until, now()) if until else now() + LONGEST_ABSENCE
+        end: float | None = now() + LONGEST_ABSENCE
+        if until:
+            end = None if fold(until) in ("back", "off", "now") else read_until(until, now())
+        if lend or who:  # a name means something in one fight only, and a friend may not see the other channels
             await run(interaction, GoAway(end, str(lend.id) if lend else "", who))
+        else:
+            await absence.go_away(await Visit.open(interaction, fresh=True), end)
 
     @app_commands.command(description="Choose where your deadline reminders go in this server")
     @app_commands.describe(dm="True for a direct message, False for a ping in the channel")

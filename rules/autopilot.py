@@ -36,10 +36,11 @@ def stand_in_for(scene: Scene, who: Combatant, why: Why) -> None:
     scene.why = ""
 
 
-def end_absences(scene: Scene) -> None:
-    for who in scene.fight.combatants:
-        if who.away and who.away.until <= scene.now:
-            scene.change(who, away=None)
+def end_absences(fight: Fight, now: float) -> Fight:
+    """Return the fight without the absences and loans whose date has come."""
+    if over := [who.id for who in fight.combatants if who.away and who.away.until <= now]:
+        return replace(fight, combatants=tuple(replace(c, away=None) if c.id in over else c for c in fight.combatants))
+    return fight
 
 
 def _move_for(scene: Scene, who_id: int) -> bool:

@@ -66,11 +66,14 @@ class Cycles(Ruleset):
         if all(each.id in fight.passed for each in able):
             scene.set(up=())
             return False
+        # Someone holding until needed keeps the round open, which is no reason to ask those who passed again.
+        spared = fight.passed if fight.passed and any(each.waiting for each in able) else ()
         for each in fight.combatants[place:]:
-            if each.actions and not each.down:
+            if each.actions and not each.down and each.id not in spared:
                 scene.begin_turn((each.id,), acted=False)
                 return True
-        scene.begin_turn((able[0].id,), acted=False, cycle=fight.cycle + 1)
+        first = next(each for each in able if each.id not in spared)
+        scene.begin_turn((first.id,), acted=False, cycle=fight.cycle + 1)
         return True
 
     def seat(self, scene: Scene, latecomers: list[Combatant]) -> None:

@@ -30,8 +30,7 @@ def decide(fight: Fight, member: Member, command: Command, dice: Dice, now: floa
         require_gm(fight, member)
     if fight.phase == "ended" and not command.after_the_end:
         raise play.wrong_phase(fight)
-    scene = Scene(fight, member, dice, now)
-    autopilot.end_absences(scene)
+    scene = Scene(autopilot.end_absences(fight, now), member, dice, now)
     if member is not CLOCK and not fight.heard:
         scene.set(heard=True)
     command.run(scene)

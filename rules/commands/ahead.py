@@ -22,16 +22,18 @@ from rules.words import plural, quote, tidy, tidy_name
 _BETWEEN_STEPS = re.compile(r"[;\n]|(?:,|\bthen\b)(?=\s*(?:then\s+)?/?(?:act|attack|hold|breathe)\b)", re.I)
 
 
+def require_orders(fight: Fight) -> None:
+    if not rules_of(fight).has_orders:
+        raise NotInRuleset(f"Under {fight.ruleset} nobody dodges or saves actions, so there are no orders. Try /plan.")
+
+
 class SetOrders(Command, frozen=True):
     changes: Mapping[str, Any]  # fields of `Orders`
     who: Ref | None = None
 
     def run(self, scene: Scene) -> None:
         fight, changes = scene.fight, dict(self.changes)
-        if not rules_of(fight).has_orders:
-            raise NotInRuleset(
-                f"Under {fight.ruleset} nobody dodges or saves actions, so there are no orders. Try /plan."
-            )
+        require_orders(fight)
         if changes.get("against"):
             changes["against"] = tidy_name(changes["against"])
         for who in names.own_several(fight, scene.member, self.who):
@@ -149,5 +151,19 @@ class GoAway(Command, frozen=True):
         for who in mine or names.own_several(fight, member, self.who):
             if self.until is not None and who.owner != member.id and not fight.run_by(member):
                 raise NotAllowed(f"You have {who.name} on loan. Only their owner or a GM can lend them on.")
-            scene.change(who, away=None if self.until is None else Away(self.until, self.stand_in))
-            scene.tell(WentAway(self.until, self.stand_in), who)
+            if self.until is None:
+                scene.change(who, away=None)
+                scene.tell(WentAway(None, ""), who)
+            else:
+                _leave(scene, who, self.until, self.stand_in)
+
+
+def _leave(scene: Scene, who: Combatant, until: float, stand_in: str) -> None:
+    if stand_in == who.owner != "":
+        raise BadTarget(f"{who.name} is theirs already. Lend to someone else, or end a loan with until: back.")
+    if stand_in and stand_in != who.player and who in scene.fight.awaited:
+        scene.set(moves_made=scene.fight.moves_made + 1)  # a new question, so the friend gets a ping and a full clock
+    if who.away and not stand_in:  # a new date does not end a loan
+        stand_in = who.away.stand_in
+    scene.change(who, away=Away(until, stand_in))
+    scene.tell(WentAway(until, stand_in), who)

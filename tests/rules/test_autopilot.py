@@ -77,6 +77,12 @@ def test_a_holder_is_not_asked_again_until_the_round_would_end():
     assert table.hold("A").fight.round == 2
 
 
+def test_the_last_chance_comes_without_asking_those_who_have_passed_again():
+    table = torm().orders("B", hold=True).hold("A", "C")
+    assert (table.fight.round, table.awaited) == (1, ["B"])
+    assert table.act("B").hold("B").awaited == ["C"]
+
+
 def test_a_holder_is_asked_again_once_attacked():
     table = torm().play("A", Hold(until_needed=True)).attack("B", "A").take("A").hold("B", "C")
     assert table.awaited == ["A"]
