@@ -3,11 +3,12 @@
 from discord.utils import utcnow
 from msgspec import Struct
 
+from bot.durations import DAY
 from rules.fight import Fight
 
 GRACE = 60  # seconds that a committed prompt has to reach Discord before it is sent again
 REMIND_AT = 0.75
-MOST_FAILURES = 6
+MOST_FAILURES = 20  # about two weeks of trying
 
 
 def now() -> float:
@@ -26,9 +27,16 @@ class Clock(Struct, frozen=True):
             return cls()
         return cls(reminder=at + fight.deadline * REMIND_AT, deadline=at + fight.deadline)
 
+    def reminded(self, fight: Fight, at: float) -> "Clock":
+        """However late the reminder is, it leaves the usual time to answer."""
+        return Clock(deadline=max(self.deadline or 0, at + fight.deadline * (1 - REMIND_AT)))
+
+    def run_out(self, at: float) -> bool:
+        return self.deadline is not None and self.deadline <= at and not (self.resend or self.reminder)
+
     def failed(self, at: float) -> "Clock":
         """Stop the clock, and try again ever more rarely: Discord bans a bot that keeps asking after a refusal."""
-        retry = at + GRACE * 4**self.failures if self.failures < MOST_FAILURES else None
+        retry = at + min(GRACE * 4**self.failures, DAY) if self.failures < MOST_FAILURES else None
         return Clock(resend=retry, failures=self.failures + 1)
 
     @property

@@ -22,6 +22,11 @@ _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday",
 _DATES = ("%Y-%m-%d", "%Y/%m/%d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
 
 
+def _tidied(text: str) -> str:
+    """Nothing readable is long, and cutting a long text short could change its meaning."""
+    return fold(text) if len(text) <= 100 else ""
+
+
 def _seconds(typed: str) -> int | None:
     total, place = 0.0, 0
     while found := _PART.match(typed, place):
@@ -34,7 +39,7 @@ def _seconds(typed: str) -> int | None:
 
 def read_deadline(text: str) -> int:
     """Return the seconds in `24h`, `2 days` or `1d 12h`; 0 for `off`."""
-    typed = fold(text[:100])
+    typed = _tidied(text)
     if typed in ("off", "none", "never", "no", "0"):
         return 0
     seconds = _seconds(typed)
@@ -47,7 +52,7 @@ def read_deadline(text: str) -> int:
 
 def read_until(text: str, now: float) -> float:
     """Return the time meant by `3 days`, `friday`, `14 March` or `2027-03-14`. A day starts at midnight UTC."""
-    typed = fold(text[:100]).removeprefix("in ").removeprefix("for ")
+    typed = _tidied(text).removeprefix("in ").removeprefix("for ")
     if (seconds := _seconds(typed)) is not None:
         until = now + seconds
     elif day := _day(typed, datetime.fromtimestamp(now, UTC).date()):

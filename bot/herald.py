@@ -1,5 +1,7 @@
 """Telling the channel what has been committed, and noting whether it arrived."""
 
+from contextlib import suppress
+
 import discord
 from msgspec.structs import replace
 
@@ -9,12 +11,18 @@ from bot.messages.announcement import announcement
 from bot.messages.post import Post
 from bot.messages.text import bold, moment
 from bot.store import alarms, journal
+from bot.store.database import StoreDown
 from bot.table import Step, Table
 from bot.tables import Tables
 from bot.tracker import Trackers
+from rules.autopilot import end_absences
+from rules.events import AnyEvent
 from rules.fight import EVERYONE
+from rules.history import Snapshot
 from rules.secrets import overheard, seen_by
 from rules.words import listed
+
+MOST_LOOKED_BACK = 20
 
 
 class Herald:
@@ -34,43 +42,67 @@ class Herald:
             post = post._replace(pings=post.pings - {step.caller.id})
         once_as = nonce("s", channel, snapshot.version)
         arrived = await (reply.public(post, once_as) if reply else send(self._client, channel, post, once_as))
-        self._tables.set_clock(
-            table, step.clock, replace(step.clock, resend=None) if arrived else step.clock.failed(now())
-        )
+        if not table.loaded:  # time may have been given back meanwhile, which the clock in memory would take away
+            with suppress(StoreDown):
+                await self._tables.open(table.place)
+        clock, same_question = table.clock, table.snapshot and table.snapshot.cue == snapshot.cue
+        if same_question and clock.resend == step.clock.resend:
+            self._tables.set_clock(table, clock, replace(clock, resend=None) if arrived else clock.failed(now()))
         # After the message, which reopens an archived thread: an edit cannot.
         if arrived:
             await self.trackers.refresh(table, snapshot, seen, reply)
 
     async def announce_again(self, table: Table) -> None:
         """Send a step that may never have arrived. Its clock starts only now."""
-        was, snapshot, channel = table.clock, table.latest, table.place.channel
+        was, snapshot, channel = table.clock, _as_of_now(table.latest), table.place.channel
+        heard = await self._last_heard(channel, snapshot)
+        if table.clock != was:
+            return
         clock, seen = Clock.started(snapshot.fight, now()), seen_by(snapshot.fight, EVERYONE)
-        heard = overheard(await journal.events_at(self._tables.db, channel, snapshot.version))
         post = announcement(snapshot, seen, heard, clock.deadline, True, "-# In case this did not reach you:")
         arrived = await send(self._client, channel, post, nonce("s", channel, snapshot.version))
         self._tables.set_clock(table, was, clock if arrived else was.failed(now()))
         if arrived:
             await self.trackers.refresh(table, snapshot, seen, None)
 
+    async def _last_heard(self, channel: int, snapshot: Snapshot) -> list[AnyEvent]:
+        """Return the latest public events, looking back past private steps such as plans."""
+        for version in range(snapshot.version, max(snapshot.cue, snapshot.version - MOST_LOOKED_BACK) - 1, -1):
+            if heard := overheard(await journal.events_at(self._tables.db, channel, version)):
+                return heard
+        return []
+
     async def remind(self, table: Table) -> None:
-        was, snapshot, channel = table.clock, table.latest, table.place.channel
-        post = announcement(snapshot, seen_by(snapshot.fight, EVERYONE), [], was.deadline, True, "⏰ A reminder:")
+        """Remind each awaited player once: by direct message if they asked and it gets through, or else here."""
+        was, snapshot, channel = table.clock, _as_of_now(table.latest), table.place.channel
+        clock, seen = was.reminded(snapshot.fight, now()), seen_by(snapshot.fight, EVERYONE)
+        post = announcement(snapshot, seen, [], clock.deadline, True, "⏰ A reminder:")
         unreminded = set(filter(None, post.pings))
         for player in await alarms.wanting_dms(self._tables.db, table.place.guild, unreminded):
-            if await self._whisper(table, player):
+            if await self._whisper(player, channel, snapshot, clock):
                 unreminded.remove(player)
+        if table.clock != was:  # answered meanwhile; a reminder now would bury the new prompt
+            return
+        if not unreminded:
+            self._tables.set_clock(table, was, clock)
+            return
         post = post._replace(pings=frozenset(unreminded))
-        arrived = not unreminded or await send(self._client, channel, post, nonce("r", channel, snapshot.cue))
-        self._tables.set_clock(table, was, replace(was, reminder=None) if arrived else was.failed(now()))
+        arrived = await send(self._client, channel, post, nonce("r", channel, snapshot.cue))
+        self._tables.set_clock(table, was, clock if arrived else was.failed(now()))
+        if arrived:  # in case its last edit failed
+            await self.trackers.refresh(table, snapshot, seen, None)
 
-    async def _whisper(self, table: Table, player: str) -> bool:
-        snapshot, channel, deadline = table.latest, table.place.channel, table.clock.deadline
-        names = listed(
-            (bold(who.name) for who in snapshot.fight.awaited if snapshot.fight.player_of(who) == player), most=6
-        )
-        text = f"⏰ The fight in <#{channel}> is waiting for {names}. Time runs out {moment(deadline or 0)}."
+    async def _whisper(self, player: str, channel: int, snapshot: Snapshot, clock: Clock) -> bool:
+        fight = snapshot.fight
+        names = listed((bold(who.name) for who in fight.awaited if fight.player_of(who) == player), most=6) or "you"
+        text = f"⏰ The fight in <#{channel}> is waiting for {names}. Time runs out {moment(clock.deadline or 0)}."
         try:
             dm = await self._client.create_dm(discord.Object(player))
         except DISCORD_FAILED:
             return False
         return await send(self._client, dm.id, Post(text), nonce("d", channel ^ dm.id, snapshot.cue)) is not None
+
+
+def _as_of_now(snapshot: Snapshot) -> Snapshot:
+    """A loan may have run out since the step, and then it is the owner who has to be asked."""
+    return replace(snapshot, fight=end_absences(snapshot.fight, now()))

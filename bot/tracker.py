@@ -2,6 +2,7 @@
 
 import logging
 from contextlib import suppress
+from http import HTTPStatus
 
 import discord
 
@@ -19,7 +20,7 @@ from rules.secrets import seen_by
 
 log = logging.getLogger(__name__)
 
-QUIET_AFTER_REFUSAL = 600
+QUIET_AFTER_REFUSAL, QUIET_AFTER_RATE_LIMIT = 600, 60
 UNKNOWN_MESSAGE, PINS_FULL = 10008, 30003
 
 
@@ -47,30 +48,37 @@ class Trackers:
             log.warning("Could not update the tracker in channel %s: %r", table.place.channel, error)
             if isinstance(error, discord.Forbidden | discord.NotFound):
                 pin.quiet_until = now() + QUIET_AFTER_REFUSAL
+            elif (
+                isinstance(error, discord.RateLimited) or getattr(error, "status", None) == HTTPStatus.TOO_MANY_REQUESTS
+            ):
+                pin.quiet_until = now() + QUIET_AFTER_RATE_LIMIT
         finally:
             pin.busy = False
+        if pin.message and (pin is not table.pin or not table.in_fight):
+            await self._retire(table, pin, pin.message)
+
+    async def _retire(self, table: Table, pin: Pin, message: int) -> None:
+        """Unpin the tracker of a fight that is over, whatever became of its last edit."""
+        with suppress(*DISCORD_FAILED, StoreDown):
+            await self._tables.set_pin(table, pin, None, pin.warned)
+            await self._message(table, message).unpin()
 
     async def _show(self, table: Table, pin: Pin, seen: Fight, reply: Reply | None) -> None:
         shown = board(seen)
         if (pin.message and hash(shown) == pin.shown) or (pin.quiet_until and pin.quiet_until > now()):
             return
-        ended, note = seen.phase == "ended", ""
+        note = ""
         if pin.message:
-            message = self._message(table, pin.message)
             try:
-                await message.edit(content=None, embed=embed(shown))
+                await self._message(table, pin.message).edit(content=None, embed=embed(shown))
             except discord.NotFound as error:
                 if error.code != UNKNOWN_MESSAGE:
                     raise
                 note = f"{mention(seen.gm)} The tracker had gone, so here it is again."
             else:
                 pin.shown = hash(shown)
-                if ended:
-                    await self._tables.set_pin(table, pin, None, pin.warned)
-                    with suppress(discord.Forbidden):  # then it was never pinned
-                        await message.unpin()
                 return
-        if not ended:
+        if seen.phase != "ended":
             await self._post(table, pin, shown, note, seen.gm, reply)
 
     async def _post(self, table: Table, pin: Pin, shown: Board, note: str, gm: str, reply: Reply | None) -> None:
@@ -79,15 +87,16 @@ class Trackers:
         sent = await send(self._client, channel, post, nonce("t", channel, table.version))
         if sent is None:
             pin.quiet_until = now() + QUIET_AFTER_REFUSAL
-            trouble = "post the tracker or reminders here. I need View Channel, Send Messages and Embed Links"
+            trouble = (
+                "post the tracker or reminders here: check that I have View Channel, Send Messages and Embed Links"
+            )
         else:
             pin.shown = hash(shown)
             await self._tables.set_pin(table, pin, sent, pin.warned)
             try:
                 await self._message(table, sent).pin()
-            except discord.HTTPException as error:
-                cause = "I need the Pin Messages permission" if error.status == 403 else "Discord refused"
-                trouble = f"pin the tracker: {'the pins are full' if error.code == PINS_FULL else cause}"
+            except DISCORD_FAILED as error:
+                trouble = f"pin the tracker: {_why_unpinned(error)}"
             else:
                 return
         if not pin.warned:
@@ -103,3 +112,9 @@ class Trackers:
 
     def _message(self, table: Table, message: int) -> discord.PartialMessage:
         return self._client.get_partial_messageable(table.place.channel).get_partial_message(message)
+
+
+def _why_unpinned(error: Exception) -> str:
+    if isinstance(error, discord.HTTPException) and error.code == PINS_FULL:
+        return "the pins are full"
+    return "I need the Pin Messages permission" if isinstance(error, discord.Forbidden) else "Discord refused"

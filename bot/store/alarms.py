@@ -33,11 +33,11 @@ async def earliest(db: Database, shards: Shards, count: int) -> list[tuple[float
 
 
 def extend(shards: Shards, seconds: float) -> Write:
-    """Give back time in which the players could not reach the bot."""
+    """Give back time in which the players could not reach the bot. A reminder stays, and tells the new time."""
     return Write(
         update(channels)
         .where(alarm > 0, shards.own(channels.c.guild_id))
-        .values(reminder=channels.c.reminder + seconds, deadline=channels.c.deadline + seconds)
+        .values(deadline=channels.c.deadline + seconds)
     )
 
 
