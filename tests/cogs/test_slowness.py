@@ -1,0 +1,281 @@
+"""Slow calls, slow commits, floods and crowds of alarms. These need real concurrency, so only HTTP is stood in."""
+
+import asyncio
+import re
+from collections import defaultdict
+from datetime import timedelta
+from types import SimpleNamespace
+
+import discord
+import pytest
+from sqlalchemy import select, update
+
+from bot import Settings, create_bot, delivery
+from bot.campaign import Place
+from bot.client import MOST_COMMANDS_AT_ONCE
+from bot.clock import now
+from bot.durations import DAY
+from bot.store import alarms, rows
+from bot.store.database import Write
+from bot.store.schema import channels
+from bot.watch import MOST_AT_ONCE
+from tests.standin import DEFERRED, GUILD, StandIn
+
+GM, PLAYER = 11, 12
+
+
+class Unreliable(StandIn):
+    """Calls to a channel in `gates` wait until its gate opens, and so do all answers if it has "answers"."""
+
+    def __init__(self, client):
+        super().__init__(client)
+        self.gates = {}
+        self.held = 0
+        self.deferrals = 0
+        self.deferral_fails_with = None
+        self.posted = defaultdict(list)
+        self.edited = defaultdict(list)
+        self.on_message = lambda channel, body: self.posted[channel].append(body)
+
+    async def request(self, route, session, *, payload=None, **more):
+        if payload and payload.get("type") == DEFERRED:
+            self.deferrals += 1
+            if status := self.deferral_fails_with:
+                raise discord.HTTPException(SimpleNamespace(status=status, reason=""), "")
+        await self._pass("answers")
+        return await super().request(route, session, payload=payload, **more)
+
+    async def _pass(self, name):
+        if gate := self.gates.get(name):
+            self.held += 1
+            await gate.wait()
+
+    async def _rest(self, route, **more):
+        await self._pass(route.channel_id)
+        if route.method == "PATCH":
+            self.edited[route.channel_id].append(more["json"]["embeds"][0]["description"])
+        return await super()._rest(route, **more)
+
+    def told(self, channel, words):
+        return [body for body in self.posted[channel] if words in body["content"]]
+
+    async def begin(self, channel):
+        """Start a fight with a deadline, in which the GM's two orcs are up first."""
+        await self.slash(channel, GM, "encounter start", ruleset="classic")
+        await self.slash(channel, GM, "gm add", name="Orc", stats="hp 99, init 30", count=2)
+        await self.slash(channel, PLAYER, "join", name="Ann", stats="hp 99")
+        await self.slash(channel, GM, "campaign deadline", after="1 day")
+        await self.slash(channel, GM, "encounter begin")
+
+    async def run_out_the_clocks(self, *only):
+        """Make time run out now in every channel, in one, or in those from one to another."""
+        await self.client.tables.save_clocks()
+        due = update(channels).where(channels.c.channel_id.between(min(only), max(only))) if only else update(channels)
+        await self.client.db.commit(Write(due.values(reminder=None, deadline=now())))
+        self.client.tables.forget()
+        self.client.watch.wake_by(0)
+
+
+async def until(condition):
+    async with asyncio.timeout(30):
+        while not condition():  # noqa: ASYNC110
+            await asyncio.sleep(0.005)
+
+
+@pytest.fixture
+async def start(database_url, caplog):
+    """Return a way to start a bot from inside a test, whose task has to be the one that logs in."""
+    clients = []
+
+    def start():
+        clients.append(create_bot(Settings(database_url=database_url, _env_file=None)))
+        return Unreliable(clients[-1]).start()
+
+    yield start
+    for client in clients:
+        await client.close()
+    assert not [record.exc_text for record in caplog.get_records("call") if record.exc_info]
+
+
+def slow_commits(server, monkeypatch):
+    """Return a gate at which every commit waits."""
+    gate, commit = asyncio.Event(), server.client.db.commit
+
+    async def slow(*writes):
+        await gate.wait()
+        await commit(*writes)
+
+    monkeypatch.setattr(server.client.db, "commit", slow)
+    return gate
+
+
+async def test_a_slow_edit_holds_up_nothing_and_the_edits_behind_it_are_merged(start):
+    server = await start()
+    await server.begin(1)
+    await server.begin(2)
+    gate = server.gates[1] = asyncio.Event()
+    server.edited.clear()
+    stuck = asyncio.create_task(server.slash(1, GM, "gm damage", who="Ann", amount="1"))
+    await until(lambda: server.held)
+    for channel in (1, 1, 1, 2):
+        assert "takes" in (await server.slash(channel, GM, "gm damage", who="Ann", amount="1")).content
+    gate.set()
+    await stuck
+    assert (len(server.edited[1]), "95/99" in server.edited[1][-1], len(server.edited[2])) == (2, True, 1)
+
+
+async def test_a_tracker_that_is_still_being_edited_when_the_next_fight_starts_is_unpinned(start):
+    server = await start()
+    await server.begin(1)
+    gate = server.gates[1] = asyncio.Event()
+    stuck = asyncio.create_task(server.slash(1, GM, "hold"))
+    await until(lambda: server.held)
+    del server.gates[1]
+    await server.press(1, GM, await server.slash(1, GM, "encounter end"), "End the fight")
+    await server.slash(1, GM, "encounter start")
+    gate.set()
+    await stuck
+    assert sum(count for call, count in server.calls.items() if call.startswith("DELETE")) == 1
+
+
+async def test_a_slow_commit_is_deferred_and_its_prompt_is_a_new_message_that_pings(start, monkeypatch):
+    server = await start()
+    await server.begin(1)
+    await server.slash(1, GM, "hold")
+    gate = slow_commits(server, monkeypatch)
+    answer = asyncio.create_task(server.slash(1, GM, "hold"))
+    await until(lambda: server.deferrals)
+    assert not server.told(1, "ends the turn")
+    gate.set()
+    assert (await answer).private
+    [prompt] = server.told(1, "ends the turn")
+    assert [int(user) for user in prompt["allowed_mentions"]["users"]] == [PLAYER]
+
+
+@pytest.mark.parametrize("status", [403, 404, 429, 500])
+async def test_a_step_whose_deferral_fails_still_reaches_the_channel(start, monkeypatch, status):
+    server = await start()
+    await server.begin(1)
+    monkeypatch.setattr(delivery, "DEFER_AFTER", 0)
+    gate, server.deferral_fails_with = slow_commits(server, monkeypatch), status
+    server.edited.clear()
+    answer = asyncio.create_task(server.slash(1, GM, "hold"))
+    await until(lambda: server.deferrals)
+    gate.set()
+    await until(lambda: server.edited[1])
+    answer.cancel()
+    assert len(server.told(1, "ends the turn")) == 1
+
+
+async def test_a_flood_from_one_member_is_turned_away_and_others_are_served(start, monkeypatch):
+    server = await start()
+    await server.begin(1)
+    monkeypatch.setattr(delivery, "DEFER_AFTER", 60)
+    gate = slow_commits(server, monkeypatch)
+    flood = [asyncio.create_task(server.slash(1, PLAYER, "plan clear")) for _ in range(100)]
+    await until(lambda: sum(task.done() for task in flood) == 100 - MOST_COMMANDS_AT_ONCE)
+    other = asyncio.create_task(server.slash(1, GM, "hold"))
+    gate.set()
+    assert "ends the turn" in (await other).content
+    turned_away = [each for each in await asyncio.gather(*flood) if "too many commands" in each.content]
+    assert (len(turned_away), all(each.private for each in turned_away)) == (100 - MOST_COMMANDS_AT_ONCE, True)
+    assert "has no plan" in (await server.slash(1, PLAYER, "plan show")).content
+
+
+async def test_many_deadlines_at_once_each_fire_once_and_a_slow_channel_delays_no_other(start):
+    server, fights = await start(), range(1, 2 * MOST_AT_ONCE + 6)
+    await asyncio.gather(*map(server.begin, fights))
+    gate = server.gates[1] = asyncio.Event()
+    await server.run_out_the_clocks()
+    await until(lambda: all(server.told(channel, "time ran out") for channel in fights[1:]))
+    gate.set()
+    await server.client.close()
+    assert {len(server.told(channel, "time ran out")) for channel in fights} == {1}
+
+
+async def test_a_command_and_its_deadline_together_end_one_turn(start):
+    server = await start()
+    for channel in range(1, 9):
+        await server.begin(channel)
+        prompt = await server.slash(channel, GM, "status")
+        await server.run_out_the_clocks(channel)
+        await asyncio.sleep((channel - 1) * 0.002)  # a different head start each time
+        answer = await server.press(channel, GM, prompt, "Hold")
+        if answer.private:
+            assert "moved on" in answer.content
+            await until(lambda channel=channel: server.told(channel, "time ran out"))
+        assert (await server.slash(channel, GM, "status")).data["embeds"][0]["description"].count("done") == 1
+
+
+async def test_an_alarm_that_is_ringing_at_a_shutdown_is_not_rung_again(start):
+    server = await start()
+    await server.begin(1)
+    gate = server.gates[1] = asyncio.Event()
+    await server.run_out_the_clocks()
+    await until(lambda: server.held)
+    asyncio.get_running_loop().call_later(0.2, gate.set)
+    await server.client.close()
+    server = await start()
+    assert await server.client.db.read(select(channels.c.resend)) == [(None,)]
+
+
+async def test_fights_that_cannot_be_opened_do_not_keep_the_others_from_their_alarms(start, monkeypatch, caplog):
+    server, last = await start(), MOST_AT_ONCE + 5
+    await asyncio.gather(*map(server.begin, range(1, last + 1)))
+    open_table, tried = server.client.tables.open, []
+
+    async def broken(place, *args, **kwargs):
+        if place.channel != last:
+            tried.append(place.channel)
+            raise ValueError
+        return await open_table(place, *args, **kwargs)
+
+    monkeypatch.setattr(server.client.tables, "open", broken)
+    await server.run_out_the_clocks(1, last - 1)
+    await server.run_out_the_clocks(last)
+    await until(lambda: server.told(last, "time ran out"))
+    assert sorted(tried) == list(range(1, last))
+    caplog.clear()
+
+
+async def test_time_given_back_while_a_message_is_on_its_way_is_kept(start):
+    server = await start()
+    await server.begin(1)
+    bot, place = server.client, Place(GUILD, 1, None, 1)
+    deadline = (await bot.tables.open(place)).clock.deadline
+    gate = server.gates["answers"] = asyncio.Event()
+    wounding = asyncio.create_task(server.slash(1, GM, "gm damage", who="Ann", amount="1"))
+    await until(lambda: server.held)
+    await bot.tables.save_clocks()
+    await bot.db.commit(alarms.extend(alarms.Shards({0}, 1), DAY))
+    bot.tables.forget()
+    gate.set()
+    await wounding
+    await bot.tables.save_clocks()
+    assert await bot.db.read(select(channels.c.resend, channels.c.deadline)) == [(None, deadline + DAY)]
+
+
+async def test_time_that_the_machine_slept_is_given_back(start, monkeypatch):
+    server = await start()
+    await server.begin(1)
+    monkeypatch.setattr("bot.clock.utcnow", lambda: discord.utils.utcnow() + timedelta(days=3))
+    server.client.watch.wake_by(0)
+    await until(lambda: server.told(1, "A reminder"))
+    [shown] = re.findall(r"<t:(\d+):R>", server.told(1, "A reminder")[0]["content"])
+    assert (round((int(shown) - now()) / DAY), server.told(1, "time ran out")) == (1, [])
+
+
+async def test_ten_thousand_waiting_fights_take_no_tasks_and_no_states(start):
+    server = await start()
+    await server.begin(1)
+    await server.client.tables.save_clocks()
+    [waiting] = await server.client.db.read(select(channels))
+    copies = [{**waiting._mapping, "channel_id": channel} for channel in range(2, 10_001)]
+    await server.client.db.commit(rows.add(channels, copies))
+    await server.client.close()
+
+    server = await start()
+    await server.run_out_the_clocks(1)
+    await until(lambda: server.told(1, "time ran out"))
+    assert (len(server.client.tables), list(server.posted)) == (1, [1])
+    assert len(asyncio.all_tasks()) < 10
