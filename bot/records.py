@@ -142,8 +142,9 @@ def _own_steps(authored: Sequence[tuple[int, int, float, str]]) -> list[dict[str
 
 async def delete_own_data(visit: Visit) -> None:
     bot, guild, me = visit.bot, visit.table.place.guild, visit.caller.id
-    own_steps = await visit.work(erasure.without_words, await erasure.steps_by(bot.db, guild, me))
-    await erasure.erase_member(bot.db, guild, me, own_steps)
+    authored = await erasure.steps_by(bot.db, guild, me)
+    plans = await visit.work(erasure.without_plans, me, authored, await erasure.steps_with_plans(bot.db, guild, me))
+    await erasure.erase_member(bot.db, guild, me, plans, await visit.work(erasure.without_words, authored))
     bot.tables.forget(guild)
     await visit.tell("Your data in this server is deleted. Any character of yours in a fight is now the GM's to play.")
 

@@ -9,8 +9,8 @@ from bot.messages.post import Post
 from bot.visit import Interaction, Visit, greet
 
 WARNING = (
-    "Delete your data in this server? Your sheets, wounds and settings go, and your name and descriptions come off "
-    "your steps in every log. Your characters in fights pass to the GM. "
+    "Delete your data in this server? Your sheets, plans, wounds and settings go, and your name and descriptions "
+    "come off every log. Your characters in fights pass to the GM. "
     "There is no undo; /mydata export keeps a copy."
 )
 

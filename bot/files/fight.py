@@ -15,8 +15,8 @@ from rules.refusal import Unreadable
 from rules.secrets import seen_by
 from rules.words import quote
 
-# Ids and counters would give away the hidden by their gaps, so a player's file holds only the fields named here.
-_PLAYERS_FIGHT = ("title", "settings", "next_settings", "deadline", "paused_in", "side_dice")
+# Gaps in ids, or the die of a side that left unseen, would give the hidden away: a player's file has only these.
+_PLAYERS_FIGHT = ("title", "settings", "next_settings", "deadline", "paused_in")
 _PLAYERS_COMBATANT = ("side", "sheet", "npc", "health", "spent", "reserve", "range", "orders")
 _PLAYERS_EFFECT = ("name", "changes", "last_round")
 

@@ -6,12 +6,13 @@ from bot.messages.board import board, outcome
 from bot.messages.narration import narrate
 from bot.messages.post import Post, fitted
 from bot.messages.prompt import MOST_PINGED, prompt
-from bot.messages.text import mention
+from bot.messages.text import length, mention
 from rules.events import AnyEvent, Ended, Given, LastSide, Paused, PlanStopped
 from rules.fight import Fight
 from rules.history import Snapshot
 
 _CALLING = frozenset({PlanStopped, Given, LastSide, Paused})
+_LONGEST_PROMPT = 1600  # leaves room to say what happened
 
 
 def announcement(
@@ -30,6 +31,8 @@ def announcement(
     if post.files:
         # A ping needs its mention in the text, and the line that had it may have been cut.
         ending += "".join(f" {mention(member)}" for member in dict.fromkeys(pings) if mention(member) not in ending)
+        if length(ending) > _LONGEST_PROMPT:
+            ending = ending.partition("\n")[2]  # its first line only repeats the tracker
         post = fitted(lines, ending, narrate(heard, brief=True))
     elif called and mention(seen.gm) not in post.content and seen.gm in called:
         post = fitted(lines, f"{ending}\n-# For the GM: {mention(seen.gm)}")

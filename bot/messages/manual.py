@@ -52,7 +52,7 @@ def campaign_page(campaign: Campaign, ruleset: Ruleset) -> Post:
     gms = [*map(mention, campaign.gms), *(f"<@&{role}>" for role in campaign.gm_roles)]
     return fitted(
         [
-            f"GMs: {', '.join(gms) or 'none are named, so anyone may start a fight and run it'}.",
+            f"GMs: {listed(gms, most=60) or 'none are named, so anyone may start a fight and run it'}.",
             f"Ruleset: **{ruleset.name}**. See /rules.",
             f"Deadline: **{spell(campaign.deadline or 0) or 'off'}**.",
         ]

@@ -30,7 +30,7 @@ def narrate(events: Iterable[e.AnyEvent], brief: bool = False) -> list[str]:
         if event.why and said != (event.who, event.why) and not isinstance(event, e.HitPoints):
             line += f" *({_WHY[event.why]})*"
             said = event.who, event.why
-        lines.append(line)
+        lines.append(f"{line} *(hidden)*" if event.veil == "hidden" else line)
     return lines
 
 

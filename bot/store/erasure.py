@@ -10,9 +10,9 @@ from bot.campaign import Place
 from bot.store import rows
 from bot.store.alarms import Shards
 from bot.store.database import Database, Write, to_json
-from bot.store.journal import read_campaign, read_events
+from bot.store.journal import read_campaign, read_events, read_snapshot
 from bot.store.schema import campaigns, channels, characters, dm_reminders, drafts, fights, guilds, steps, wounds
-from rules.events import Acted, Attacked
+from rules.events import Acted, AnyEvent, Attacked, DecidedAhead
 
 _BY_OWNER = (characters, wounds, dm_reminders, drafts)
 _REWRITE_STEP = update(steps).where(steps.c.channel_id == bindparam("channel"), steps.c.version == bindparam("step"))
@@ -42,22 +42,45 @@ def without_words(authored: list[tuple[int, int, float, str]]) -> Write:
         _REWRITE_STEP,
         [
             {"channel": channel, "step": version, "author_id": "", "author_name": ""}
-            | {
-                "events": to_json(
-                    [replace(e, what="") if isinstance(e, Acted | Attacked) else e for e in read_events(told)]
-                )
-            }
+            | {"events": to_json([_wordless(event) for event in read_events(told)])}
             for channel, version, _, told in authored
         ],
     )
 
 
-async def erase_member(db: Database, guild: int, member: str, own_steps: Write) -> None:
+async def steps_with_plans(db: Database, guild: int, member: str) -> list[tuple[int, int, str, str | None]]:
+    """Return the channel, version, events and state of each step that may hold or have run a member's plan."""
+    holding = steps.c.state.contains(f'"{member}"') & steps.c.state.contains('"plan":')
+    found = select(*steps.c["channel_id", "version", "events", "state"]).where(_in_guild(steps, guild))
+    return [tuple(row) for row in await db.read(found.where(holding | steps.c.events.contains('"why":"plan"')))]
+
+
+def without_plans(
+    member: str, authored: list[tuple[int, int, float, str]], planned: list[tuple[int, int, str, str | None]]
+) -> Write:
+    """Drop a member's plans, and the descriptions that those left in other people's steps as they ran."""
+    own = {(channel, e.who) for channel, _, _, told in authored for e in read_events(told) if type(e) is DecidedAhead}
+    rewritten = []
+    for channel, version, told, state in planned:
+        events = [_wordless(e) if e.why == "plan" and (channel, e.who) in own else e for e in read_events(told)]
+        if state:
+            kept = read_snapshot(state)
+            combatants = tuple(replace(who, plan=()) if who.owner == member else who for who in kept.fight.combatants)
+            state = to_json(replace(kept, fight=replace(kept.fight, combatants=combatants)))
+        rewritten.append({"channel": channel, "step": version, "events": to_json(events), "state": state})
+    return Write(_REWRITE_STEP, rewritten)
+
+
+def _wordless(event: AnyEvent) -> AnyEvent:
+    return replace(event, what="") if isinstance(event, Acted | Attacked) else event
+
+
+async def erase_member(db: Database, guild: int, member: str, *rewrites: Write) -> None:
     quoted = f'"{member}"'
     named = await db.read(select(campaigns).filter_by(guild_id=guild).where(campaigns.c.body.contains(quoted)))
     without = [(row, read_campaign(row.body)) for row in named]
     await db.commit(
-        own_steps,
+        *rewrites,
         Write(
             update(steps)
             .where(_in_guild(steps, guild), or_(steps.c.state.contains(quoted), steps.c.events.contains(quoted)))

@@ -146,3 +146,14 @@ async def test_a_member_exports_and_deletes_their_own_data(game):
     assert (str(game.caleb.id) in kept, "ballad" in kept, "hums along" in kept) == (False, False, True)
     assert game.gm.mention in newest(game)
     assert "Caleb acts" in said(await game.press(game.gm, "Act"))
+
+
+async def test_deleting_ones_data_reaches_the_words_in_plans(game):
+    await duel(game)
+    await game.type(game.aran, "plan write", steps="act whistles; act dances")
+    assert "whistles" in said(await game.type(game.caleb, "act", what="listens"))
+    await game.press(game.aran, "Delete my data", await game.type(game.aran, "mydata delete"))
+    for _ in range(2):
+        kept = await download(game, game.gm, "campaign export")
+        assert ("whistles" in kept, "dances" in kept, "listens" in kept) == (False, False, True)
+        await game.type(game.gm, "undo")

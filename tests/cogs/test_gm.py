@@ -29,7 +29,7 @@ async def test_the_form_for_foes_keeps_their_count_and_hiding(game):
     form = await game.type(game.gm, "gm add", name="Wolf", count=2, hidden=True)
     assert boxes(form)["name"] == "Wolf"
     added = await game.gm.submit_modal(form, {"name": "Wolf", "wits": "1", "reflexes": "1", "stamina": "1"})
-    assert "Wolf 2 joins foes" in told(added)
+    assert "Wolf 2 joins foes (wits 1, reflexes 1, stamina 1). (hidden)" in told(added)
     assert "Wolf" not in game.tracker + newest(game)
 
 

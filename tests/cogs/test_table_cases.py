@@ -37,8 +37,8 @@ async def test_the_fallen_are_passed_over_though_they_top_the_reroll(game):
 
 
 COMMANDS = {
-    **dict.fromkeys(["dodge", "take", "hold", "breathe", "range", "status", "odds", "gm skip", "gm redo"], {}),
-    **dict.fromkeys(["initiative", "encounter begin", "encounter resume"], {}),
+    **{command: {} for command in ("dodge", "take", "hold", "breathe", "range", "status", "odds", "initiative")},
+    **{command: {} for command in ("gm skip", "gm redo", "encounter begin", "encounter resume")},
     "act": {"what": "waits"},
     "attack": {"target": "Nobody"},
     "leave": {"who": "Nobody"},

@@ -1,0 +1,235 @@
+"""Every command and button, tried by Caleb's owner, another player, the GM and an outsider."""
+
+import inspect
+import re
+
+import pytest
+
+from bot.delivery import Controls
+from bot.messages.controls import Press
+from cogs import buttons
+from tests.cogs.helpers import ORC, duel, leaves, put, told
+from tests.game import controls
+
+ANYONE = ("outsider", "aran", "caleb", "gm")
+PLAYERS, OWNER_OR_GM, OWNER, GM, NOBODY = ("aran", "caleb"), ("caleb", "gm"), ("caleb",), ("gm",), ()
+
+
+async def empty(game):
+    pass
+
+
+async def gathering(game):
+    await game.gather()
+    await game.type(game.caleb, "leave")
+    await game.type(game.caleb, "join")
+
+
+async def after(game, member, command, **options):
+    await duel(game)
+    return await game.type(member, command, **options)
+
+
+async def under(game, ruleset):
+    await game.type(game.gm, "encounter start", ruleset=ruleset)
+    await game.type(game.caleb, "join", stats="init 99")
+    await game.type(game.aran, "join", stats="init 1")
+    return await game.type(game.gm, "encounter begin")
+
+
+async def breathless(game):
+    await game.type(game.manager, "rules", setting="fatigue", value="breather")
+    return await duel(game)
+
+
+async def attacked(game):
+    await after(game, game.caleb, "act", what="waits")
+    return await game.type(game.aran, "attack", target="Caleb")
+
+
+async def second_cycle(game):
+    await after(game, game.caleb, "hold")
+    return await game.type(game.aran, "hold")
+
+
+async def tired(game):
+    await second_cycle(game)
+    await put(game, "Caleb", "stamina", 1)
+    return await game.type(game.caleb, "act", what="runs", count=2)
+
+
+async def undone(game):
+    await duel(game)
+    await game.type(game.gm, "undo")
+
+
+async def with_sheets(game):
+    for role in ANYONE:
+        await game.type(getattr(game, role), "character create", name="Saved", **ORC)
+
+
+async def with_gms(game):
+    for member in (game.gm, game.bethany):
+        await game.type(game.manager, "campaign add-gm", who=member)
+
+
+async def choosing_a_way(game):
+    return await game.press(game.caleb, "Other attack…", await under(game, "classic"))
+
+
+def started(game):
+    return game.type(game.gm, "encounter start")
+
+
+def paused(game):
+    return after(game, game.gm, "encounter pause")
+
+
+def planned(game):
+    return after(game, game.caleb, "plan write", steps="act a; act b; act c")
+
+
+CALEB = {"who": "Caleb"}
+FIGHT = ("fight.json", b'{"format": 1, "ruleset": "torm", "gm": "1"}')
+# The table at which a command is tried, its options, and who may use it there.
+COMMANDS = {
+    "join": (duel, {"name": "Newcomer", **ORC}, ANYONE),
+    "leave": (duel, CALEB, OWNER_OR_GM),
+    "initiative": (gathering, CALEB, OWNER_OR_GM),
+    "act": (duel, {"what": "waits", **CALEB}, OWNER_OR_GM),
+    "attack": (duel, {"target": "Aran", **CALEB}, OWNER_OR_GM),
+    "dodge": (attacked, CALEB, OWNER_OR_GM),
+    "take": (attacked, CALEB, OWNER_OR_GM),
+    "hold": (duel, CALEB, OWNER_OR_GM),
+    "breathe": (breathless, CALEB, OWNER_OR_GM),
+    "range": (lambda game: under(game, "reach"), CALEB, OWNER_OR_GM),
+    "undo": (lambda game: after(game, game.caleb, "hold"), {}, OWNER_OR_GM),
+    "orders": (duel, {"dodge": "always", **CALEB}, OWNER_OR_GM),
+    "away": (duel, {"until": "3 days", **CALEB}, OWNER_OR_GM),
+    "reminders": (empty, {"dm": True}, ANYONE),
+    "plan write": (duel, {"steps": "hold", **CALEB}, OWNER_OR_GM),
+    "plan act": (duel, {"what": "waits", **CALEB}, OWNER_OR_GM),
+    "plan attack": (duel, {"target": "Aran", **CALEB}, OWNER_OR_GM),
+    "plan hold": (duel, CALEB, OWNER_OR_GM),
+    "plan breathe": (breathless, CALEB, OWNER_OR_GM),
+    "plan remove": (planned, {"step": 1, **CALEB}, OWNER_OR_GM),
+    "plan clear": (planned, CALEB, OWNER_OR_GM),
+    "plan show": (planned, CALEB, OWNER_OR_GM),
+    "status": (duel, CALEB, OWNER_OR_GM),
+    "rules": (duel, {"setting": "fatigue", "value": "carry"}, GM),
+    "help": (empty, {}, ANYONE),
+    "roll": (empty, {"dice": "d20"}, ANYONE),
+    "odds": (duel, {}, ANYONE),
+    "playtest": (duel, {"rounds": 1}, GM),
+    "encounter start": (with_gms, {}, GM),
+    "encounter begin": (gathering, {}, GM),
+    "encounter pause": (duel, {}, GM),
+    "encounter resume": (paused, {}, GM),
+    "encounter end": (duel, {}, GM),
+    "encounter log": (started, {}, ANYONE),
+    "encounter list": (started, {}, ANYONE),
+    "encounter export": (started, {}, ANYONE),
+    "encounter import": (with_gms, {"file": FIGHT}, GM),
+    "gm add": (duel, {"name": "Orc", **ORC}, GM),
+    "gm remove": (duel, CALEB, GM),
+    "gm damage": (duel, {"amount": "1", **CALEB}, GM),
+    "gm heal": (duel, {"amount": "1", **CALEB}, GM),
+    "gm set": (duel, {"field": "hp", "value": "1", **CALEB}, GM),
+    "gm reveal": (duel, {"numbers": True, **CALEB}, GM),
+    "gm skip": (duel, CALEB, GM),
+    "gm effect": (duel, {"name": "Prone", **CALEB}, GM),
+    "gm give": (duel, lambda game: {"member": game.bethany}, GM),
+    "gm rest": (duel, {}, GM),
+    "gm redo": (undone, {}, GM),
+    "campaign show": (empty, {}, ANYONE),
+    "campaign deadline": (duel, {"after": "24h"}, GM),
+    "campaign add-gm": (duel, lambda game: {"who": game.bethany}, NOBODY),
+    "campaign remove-gm": (with_gms, lambda game: {"who": game.bethany}, GM),
+    "campaign export": (duel, {}, GM),
+    "campaign delete": (duel, {}, GM),
+    "character create": (empty, {"name": "New", **ORC}, ANYONE),
+    "character edit": (with_sheets, {"name": "Saved", "stats": "hp 1"}, ANYONE),
+    "character show": (with_sheets, {"name": "Saved"}, ANYONE),
+    "character list": (with_sheets, {}, ANYONE),
+    "character delete": (with_sheets, {"name": "Saved"}, ANYONE),
+    "character import": (empty, {"file": ("a.csv", b"name,hp\nOrc,1")}, ANYONE),
+    "character export": (with_sheets, {}, ANYONE),
+    "mydata export": (empty, {}, ANYONE),
+    "mydata delete": (empty, {}, ANYONE),
+}
+# By the verb in a button's id: the message that carries it, its label, and who may press it.
+BUTTONS = {
+    "join": (started, "Join", ANYONE),
+    "roll": (gathering, "Roll initiative", OWNER),
+    "begin": (gathering, "Begin", GM),
+    "deadline": (started, "Set a 24-hour deadline", GM),
+    "act": (duel, "Act", OWNER_OR_GM),
+    "attack": (duel, "Attack Aran", OWNER_OR_GM),
+    "hold": (duel, "Hold", OWNER_OR_GM),
+    "wait": (second_cycle, "Hold until needed", OWNER_OR_GM),
+    "breathe": (breathless, "Breathe", OWNER_OR_GM),
+    "dodge": (attacked, "Dodge", OWNER_OR_GM),
+    "take": (attacked, "Take it", OWNER_OR_GM),
+    "ways": (lambda game: under(game, "classic"), "Other attack…", OWNER_OR_GM),
+    "range": (lambda game: under(game, "reach"), "Change range", OWNER_OR_GM),
+    "orders": (duel, "Orders…", (*PLAYERS, *GM)),
+    "status": (paused, "Status", ANYONE),
+    "resume": (paused, "Resume", GM),
+    # Discord shows these to one member only. That is no reason to trust a press.
+    "way": (choosing_a_way, "Missile", OWNER_OR_GM),
+    "push": (tired, "Push on, for 2 fatigue", OWNER),
+    "order": (lambda game: after(game, game.caleb, "orders"), "Always dodge", OWNER_OR_GM),
+    "end": (lambda game: after(game, game.gm, "encounter end"), "End the fight", GM),
+    "erase": (lambda game: after(game, game.gm, "campaign delete"), "Delete the campaign", GM),
+    "forget": (lambda game: game.type(game.caleb, "mydata delete"), "Delete my data", ANYONE),
+}
+
+
+def public_ids(game):
+    return [message.id for message in game.messages() if not message.flags.ephemeral]
+
+
+async def try_each_role(game, set_up, attempt, allowed):
+    """Let those who may not try first, at one table. Each who may gets a table of their own."""
+    fresh = False
+    for role in sorted(ANYONE, key=lambda role: role in allowed):
+        if not fresh:
+            game.channel = game.guild.create_text_channel(f"for-{role}")
+            await set_up(game)
+        refusals, steps, public = game.bot.refusals, game.bot.tables.steps_taken, public_ids(game)
+        result = await attempt(getattr(game, role))
+        assert result.acknowledged
+        fresh = game.bot.refusals > refusals
+        assert fresh == (role not in allowed), role
+        if fresh:
+            assert told(result)
+            assert (game.bot.tables.steps_taken, public_ids(game)) == (steps, public)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+async def test_who_may_use_a_command(game, command):
+    set_up, options, allowed = COMMANDS[command]
+    options = options(game) if callable(options) else options
+    await try_each_role(game, set_up, lambda member: game.type(member, command, **options), allowed)
+
+
+@pytest.mark.parametrize("verb", BUTTONS)
+async def test_who_may_press_a_button(game, verb):
+    set_up, label, allowed = BUTTONS[verb]
+
+    async def in_the_open(game):
+        answer = await set_up(game)
+        if answer and answer.ephemeral:
+            await game.bot.get_channel(game.channel.id).send("A copy", view=Controls(answer.response.components))
+        assert verb in [Press.read(item.custom_id).verb for item in controls(game.prompt)]
+
+    await try_each_role(game, in_the_open, lambda member: game.press(member, label), allowed)
+
+
+async def test_the_table_has_every_command(game):
+    assert COMMANDS.keys() == leaves(game).keys()
+
+
+def test_the_table_has_every_button():
+    cases = re.findall(r'case ("[\w" |]+")', inspect.getsource(buttons._pressed))
+    assert BUTTONS.keys() == {*buttons.MOVES, *re.findall(r"\w+", " ".join(cases))}
