@@ -98,10 +98,10 @@ class Tables:
                     raise
                 except (Refusal, Conflict) as error:
                     await self._load(table)
-                    if isinstance(error, Refusal) and known == (table.version, table.campaign):
-                        raise
                     if caller.interaction and await journal.has_interaction(self.db, caller.interaction):
                         raise Repeat from None
+                    if isinstance(error, Refusal) and known == (table.version, table.campaign):
+                        raise
         raise StoreDown
 
     async def _commit(self, table: Table, caller: Caller, change: Change) -> Step:

@@ -14,6 +14,8 @@ from bot.store.migrate import migrate
 
 log = logging.getLogger(__name__)
 
+_DEADLOCK = "40P01"
+
 
 class StoreDown(Exception):
     """The database failed, and nothing was changed."""
@@ -84,15 +86,16 @@ class Database:
                 for statement, rows in _merge(batch):
                     await connection.execute(statement, rows)
                 committing = True
-        except IntegrityError:
-            if len(batch) > 1:  # find out whose it was, without failing the others
+        except Exception as error:
+            if not _is_conflict(error):
+                refused = isinstance(error, DBAPIError) and not error.connection_invalidated
+                failure = self._failure(error, Unconfirmed if committing and not refused else StoreDown)
+            elif len(batch) == 1:
+                failure = Conflict()
+            else:  # find out whose it was, without failing the others
                 for half in (batch[: len(batch) // 2], batch[len(batch) // 2 :]):
                     await self._write(half)
                 return
-            failure = Conflict()
-        except Exception as error:
-            refused = isinstance(error, DBAPIError) and not error.connection_invalidated
-            failure = self._failure(error, Unconfirmed if committing and not refused else StoreDown)
         for job in batch:
             if job.done.cancelled():
                 continue
@@ -105,6 +108,11 @@ class Database:
         self.failures += 1
         log.error("The database failed: %r", getattr(error, "orig", error))
         return kind()
+
+
+def _is_conflict(error: Exception) -> bool:
+    # Two processes that write the same channels in different orders deadlock, and PostgreSQL stops one of them.
+    return isinstance(error, IntegrityError) or getattr(getattr(error, "orig", None), "sqlstate", "") == _DEADLOCK
 
 
 def _merge(batch: list[_Job]) -> list[Write]:

@@ -43,6 +43,7 @@ _UPDATE_CHANNEL = update(channels).where(channels.c.channel_id == _CHANNEL)
 _UPDATE_CLOCK = _UPDATE_CHANNEL.where(channels.c.version == bindparam("at_version"))
 _STEP = (steps.c.channel_id == _CHANNEL, steps.c.version == bindparam("version"))
 _STATE_AT, _EVENTS_AT = select(steps.c.state).where(*_STEP), select(steps.c.events).where(*_STEP)
+_OF_INTERACTION = select(steps.c.version).where(steps.c.interaction_id == bindparam("interaction"))
 _PRUNE = update(steps).where(steps.c.channel_id == _CHANNEL, steps.c.version.between(bindparam("a"), bindparam("b")))
 
 
@@ -82,7 +83,7 @@ async def events_at(db: Database, channel: int, version: int) -> tuple[AnyEvent,
 
 
 async def has_interaction(db: Database, interaction: int) -> bool:
-    return bool(await db.read(select(steps.c.version).where(steps.c.interaction_id == interaction)))
+    return bool(await db.read(_OF_INTERACTION, interaction=interaction))
 
 
 def append(

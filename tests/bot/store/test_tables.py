@@ -167,6 +167,14 @@ async def test_an_interaction_counts_once(db):
     assert len((await process.fight()).combatants) == 3
 
 
+async def test_a_repeat_is_not_refused_for_what_it_did_the_first_time(db):
+    process = await Process(db).start()
+    caller = GM._replace(interaction=78)
+    await process.do(End(), caller)
+    with pytest.raises(Repeat):
+        await process.another().do(End(), caller)
+
+
 async def test_a_failed_commit_leaves_memory_unchanged(db, monkeypatch):
     process = await Process(db).start()
     before = await process.fight()
