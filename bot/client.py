@@ -1,6 +1,7 @@
 """The Discord client, which puts the parts together."""
 
 import asyncio
+import gc
 import logging
 from importlib import import_module
 
@@ -78,6 +79,7 @@ class Roundkeeper(commands.AutoShardedBot):
         if not self.cogs:
             await import_module("cogs").setup(self)
         await sync_commands(self.tree, self.db)
+        gc.freeze()  # or each full collection would walk all that was imported, holding the loop for some 50 ms
         if self.application_id:
             log.info("Invite me with %s", invite_link(self.application_id))
 

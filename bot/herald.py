@@ -37,7 +37,7 @@ class Herald:
         if not step.public:  # someone may still have gone out of sight
             await self.trackers.refresh(table, snapshot, seen, reply)
             return
-        post = announcement(snapshot, seen, step.heard, step.clock.deadline, ping=step.asks_anew)
+        post = announcement(snapshot, seen, step.heard, step.clock.deadline, ping=step.asks_anew or step.missed)
         if step.caller.id in post.pings:
             post = post._replace(pings=post.pings - {step.caller.id})
         once_as = nonce("s", channel, snapshot.version)

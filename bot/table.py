@@ -71,6 +71,7 @@ class Step(NamedTuple):
     heard: list[AnyEvent]  # the events as the players may know them
     clock: Clock
     caller: Caller
+    missed: bool = False  # the prompt before it never arrived
 
     @property
     def asks_anew(self) -> bool:

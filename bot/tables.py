@@ -106,9 +106,9 @@ class Tables:
 
     async def _commit(self, table: Table, caller: Caller, change: Change) -> Step:
         at, before, after, old_clock = now(), table.snapshot, change.snapshot, table.clock
-        step = Step(table, after, change.events, overheard(change.events), old_clock, caller)
+        step = Step(table, after, change.events, overheard(change.events), old_clock, caller, old_clock.failures > 0)
         if step.public:
-            clock = Clock.started(after.fight, at) if step.asks_anew or old_clock.failures else old_clock
+            clock = Clock.started(after.fight, at) if step.asks_anew or step.missed else old_clock
             step = step._replace(clock=replace(clock, resend=at + GRACE))
         own, lasting = remember(table, after, change.events)
         appended = journal.append(table.place, before, after, change.events, caller, at, step.clock)
