@@ -6,8 +6,9 @@ from http import HTTPStatus
 
 import discord
 
+from bot import wire
 from bot.clock import now
-from bot.delivery import DISCORD_FAILED, Reply, embed, nonce, send
+from bot.delivery import DISCORD_FAILED, Reply, nonce, send
 from bot.messages.board import board
 from bot.messages.post import Board, Post
 from bot.messages.text import mention
@@ -70,7 +71,7 @@ class Trackers:
         note = ""
         if pin.message:
             try:
-                await self._message(table, pin.message).edit(content=None, embed=embed(shown))
+                await wire.edit(self._client, table.place.channel, pin.message, Post("", board=shown))
             except discord.NotFound as error:
                 if error.code != UNKNOWN_MESSAGE:
                     raise
@@ -100,11 +101,11 @@ class Trackers:
             else:
                 return
         if not pin.warned:
-            await self._tables.set_pin(table, pin, sent, warned=True)
             warning = Post(
                 f"{mention(gm)} I could not {trouble}. The fight goes on; /status shows it.", pings=frozenset([gm])
             )
-            await (reply.aside(warning) if reply else send(self._client, channel, warning))
+            if await (reply.aside(warning) if reply else send(self._client, channel, warning)):
+                await self._tables.set_pin(table, pin, sent, warned=True)
 
     async def take_down(self, table: Table, message: int) -> None:
         with suppress(*DISCORD_FAILED):

@@ -22,6 +22,7 @@ from bot.table import Step, Table
 from bot.tables import Change, Repeat
 from rules.commands import Command
 from rules.commands.playing import Play
+from rules.events import AnyEvent, Undone
 from rules.fight import Fight, Member
 from rules.moves import Move
 from rules.refusal import NeedsPush, NotAllowed, NotNow, Refusal
@@ -137,7 +138,7 @@ class Visit:
         """
         fight, member = step.snapshot.fight, self.member
         gm = fight.run_by(member)
-        if not aside and (discreet or not step.public or (gm and any(event.veil == "hidden" for event in step.events))):
+        if not aside and (discreet or not step.public or (gm and _hides(step.events))):
             known = step.events if gm else step.heard
             if step.public and not any(who.hidden for who in fight.awaited):  # the public prompt will do
                 aside = fitted(narrate(known), brief=narrate(known, brief=True))
@@ -169,6 +170,10 @@ class Visit:
             agree = button(f"Push on, for {price.price} fatigue", Press("push", cue, 0, str(self.interaction.id)), RED)
             text = f"{escape(str(price))} Nothing has happened yet: push on, or choose something else."
             await self.tell(Post(text, [row(agree)]))
+
+
+def _hides(events: Sequence[AnyEvent]) -> bool:
+    return any(_hides(event.step) if isinstance(event, Undone) else event.veil == "hidden" for event in events)
 
 
 async def explain(interaction: Interaction, error: BaseException) -> None:

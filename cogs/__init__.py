@@ -7,6 +7,9 @@ from discord import app_commands
 from discord.ext.commands import Cog
 
 from bot.client import Roundkeeper
+from bot.delivery import DISCORD_FAILED
+from bot.store.database import StoreDown
+from bot.tables import Repeat
 from bot.visit import Interaction, explain
 from cogs.ahead import Ahead, Plans
 from cogs.buttons import Buttons
@@ -24,15 +27,15 @@ COGS = (Playing, Ahead, Plans, Encounter, GM, CampaignCommands, Characters, Refe
 
 
 def _answer_refusals(command: app_commands.Command[Any, ..., Any]) -> None:
-    """Make a refusal the command's own answer, so that only faults reach the error handler and whatever watches it."""
+    """Make a refusal the command's own answer, so that only our own faults reach the error handler."""
     callback: Any = command.callback
 
     @wraps(callback)
     async def answering(cog: Cog, interaction: Interaction, **options: object) -> None:
         try:
             await callback(cog, interaction, **options)
-        except Refusal as refusal:
-            await explain(interaction, refusal)
+        except (Refusal, Repeat, StoreDown, *DISCORD_FAILED) as error:
+            await explain(interaction, error)
 
     command._callback = answering  # discord.py has hooks before a command and after its failure, but none around it
 

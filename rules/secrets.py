@@ -34,7 +34,7 @@ def seen_by(fight: Fight, member: Member) -> Fight:
     combatants = tuple(who if plays(fight, member, who) else _from_outside(who) for who in in_sight(fight, member))
     if (blow := fight.blow) and fight[blow.attacker].veil != "open" and not plays(fight, member, fight[blow.attacker]):
         fight = replace(fight, blow=replace(blow, damage=""))
-    if len(combatants) == len(fight.combatants):
+    if len(combatants) == len(fight.combatants) and not fight.side_dice:
         return replace(fight, combatants=combatants)
     seen = {who.id for who in combatants}
     sides = {who.side for who in combatants}

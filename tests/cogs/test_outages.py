@@ -1,6 +1,5 @@
 """Discord failing on each call that a command makes. The tracker's and the reminders' calls have their own files."""
 
-import discord
 import pytest
 
 from tests.cogs.waiting import MINUTE, calls, fail, last, mend, said, wait
@@ -8,12 +7,6 @@ from tests.game import file_of, plain, refusal
 
 ANSWERING = "POST", "/interactions/*/callback"
 every_status = pytest.mark.parametrize("status", [403, 404, 429, 500, 503])
-
-
-def excuse_discord(game):
-    """The simulator counts an error that reaches the bot's own handler as a fault, even when it is Discord's."""
-    assert all(isinstance(error.__cause__, discord.HTTPException) for error in game.env.errors)
-    game.env._errors.clear()
 
 
 @every_status
@@ -64,7 +57,6 @@ async def test_a_form_that_cannot_be_opened_is_explained(game, status):
     await game.type(game.gm, "encounter start", ruleset="torm")
     fail(game, *ANSWERING, status, times=1)
     assert "Discord did not let me" in refusal(await game.type(game.caleb, "join"))
-    excuse_discord(game)
 
 
 @pytest.mark.parametrize("status", [403, 429, 500])
@@ -73,7 +65,6 @@ async def test_an_import_whose_members_cannot_be_looked_up_starts_nothing(game, 
     fail(game, "GET", "/guilds/*/members/*", status)
     assert "Discord did not let me" in refusal(await game.type(game.gm, "encounter import", channel=other, file=file))
     assert (game.messages(other), calls(game, "GET", "/guilds/*/members/*")) == ([], 1)
-    excuse_discord(game)
 
 
 async def test_an_import_gives_the_gm_those_whom_discord_does_not_find(game):

@@ -5,8 +5,9 @@ import re
 
 import pytest
 
-from bot.delivery import Controls
+from bot.delivery import send
 from bot.messages.controls import Press
+from bot.messages.post import Post
 from cogs import buttons
 from tests.cogs.helpers import ORC, duel, leaves, put, told
 from tests.game import controls
@@ -220,7 +221,7 @@ async def test_who_may_press_a_button(game, verb):
     async def in_the_open(game):
         answer = await set_up(game)
         if answer and answer.ephemeral:
-            await game.bot.get_channel(game.channel.id).send("A copy", view=Controls(answer.response.components))
+            await send(game.bot, game.channel.id, Post("A copy", answer.response.components))
         assert verb in [Press.read(item.custom_id).verb for item in controls(game.prompt)]
 
     await try_each_role(game, in_the_open, lambda member: game.press(member, label), allowed)

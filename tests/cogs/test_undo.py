@@ -1,6 +1,7 @@
 """Undo and redo at the table."""
 
 from tests.cogs.helpers import add, download, duel, put, said, told
+from tests.game import plain
 
 
 async def test_undo_restores_a_pending_dodge_and_redo_its_outcome_without_new_dice(game):
@@ -79,7 +80,8 @@ async def test_undoing_a_secret_step_does_not_say_what_it_was(game):
     await add(game, "Lurker", hidden=True)
     await put(game, "Lurker", "hp", 4)
     for command in ("undo", "undo", "gm redo"):
-        answer = said(await game.type(game.gm, command))
+        assert "Lurker" in told(await game.type(game.gm, command))
+        answer = plain(game.prompt)
         assert "a private step" in answer
         assert "Lurker" not in answer
 
