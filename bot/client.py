@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 from importlib import import_module
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -80,6 +81,7 @@ class Roundkeeper(commands.AutoShardedBot):
             await import_module("cogs").setup(self)
         await sync_commands(self.tree, self.db)
         gc.freeze()  # or each full collection would walk all that was imported, holding the loop for some 50 ms
+        gc.set_threshold(5000)  # a command's objects are gone by then, even with many under way
         if self.application_id:
             log.info("Invite me with %s", invite_link(self.application_id))
 
@@ -92,6 +94,11 @@ class Roundkeeper(commands.AutoShardedBot):
         if isinstance(self.loop, asyncio.AbstractEventLoop):  # discord.py cannot close a client that never started
             await super().close()
         await self.db.close()
+
+    def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
+        # Each listener costs a task, and the one for buttons and forms has no use for a slash command.
+        if event_name != "interaction" or args[0].type is not discord.InteractionType.application_command:
+            super().dispatch(event_name, *args, **kwargs)
 
     async def on_ready(self) -> None:
         log.info("Connected as %s; servers: %d", self.user, len(self.guilds))

@@ -18,7 +18,7 @@ from rules.history import Snapshot
 from rules.refusal import Refusal
 from rules.secrets import overheard
 
-KEPT_IN_MEMORY = 256
+KEPT_IN_MEMORY = 500
 SAVE_CLOCKS_AFTER = 10
 _TRIES = 5
 
@@ -142,7 +142,7 @@ class Tables:
         if table.clock == was:
             table.clock = clock
             self._unsaved_clocks.add(table)
-            self._wake_by(now() + (SAVE_CLOCKS_AFTER if len(self._unsaved_clocks) < KEPT_IN_MEMORY else 0))
+            self._wake_by(now() + SAVE_CLOCKS_AFTER if len(self._unsaved_clocks) < KEPT_IN_MEMORY else 0)
 
     async def save_clocks(self, *also: Write) -> None:
         saving = {table: (table.place.channel, table.version, table.clock) for table in self._unsaved_clocks}

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
 import discord
+from discord import app_commands
 from msgspec.structs import replace
 
 from bot import changes
@@ -186,6 +187,10 @@ async def explain(interaction: Interaction, error: BaseException) -> None:
         case Refusal():
             interaction.client.refusals += 1
             text = escape(shorten(tidy(str(error)), 950))
+        case app_commands.TransformerError():
+            text = "I can only take a member of this server there."
+        case app_commands.CommandNotFound() | app_commands.CommandSignatureMismatch():
+            text = "My commands have changed since your Discord last looked. Reload it, and try again."
         case Unconfirmed():
             text = "I lost my database while saving that, and cannot tell whether it counted. Check /status first."
         case StoreDown():

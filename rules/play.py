@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from rules import names, rounds
 from rules.combatant import Combatant
-from rules.fight import Fight, Member
+from rules.fight import EVERYONE, Fight, Member
 from rules.moves import KINDS, Act, Attack, Breathe, Dodge, Hold, Move, Take
 from rules.notation import read_dice
 from rules.refusal import BadTarget, NeedsPush, NotInRuleset, NotNow, Refusal, Unreadable
@@ -12,6 +12,7 @@ from rules.rulesets import rules_of
 from rules.scene import Scene
 from rules.words import listed, tidy, tidy_description, tidy_name
 
+_ANSWERS, _ON_A_TURN = (Dodge(), Take()), (Act(), Breathe(), Hold(), Hold(until_needed=True))
 _NOT_FIGHTING = {
     "joining": "The fight has not begun. Once everyone has joined, the GM starts it with /encounter begin.",
     "rolling": "The round is waiting for initiative. Roll with /initiative, or the GM can use /encounter begin.",
@@ -71,7 +72,7 @@ def not_your_turn(fight: Fight, member: Member, who: Combatant | None) -> NotNow
 
 def check(fight: Fight, member: Member, who: Combatant, move: Move) -> None:
     """Refuse a tidy move that is not legal now. Whether its fatigue is agreed to is a separate question."""
-    answering = isinstance(move, Dodge | Take)
+    answering = isinstance(move, (Dodge, Take))
     if fight.phase != "fighting" or who.id not in ((fight.blow.target,) if fight.blow else fight.up):
         refusal = not_your_turn(fight, member, who)
         if answering and fight.phase == "fighting":
@@ -98,7 +99,7 @@ def make(scene: Scene, who: Combatant, move: Move) -> None:
     fight = scene.fight
     ruleset = rules_of(fight)
     check(fight, scene.member, who, move)
-    if isinstance(move, Act | Attack | Dodge) and not move.push and (price := ruleset.price(fight, who, move)):
+    if isinstance(move, (Act, Attack, Dodge)) and not move.push and (price := ruleset.price(fight, who, move)):
         raise NeedsPush(who.name, price)
     if who.hidden and not isinstance(move, Hold):
         who = scene.expose(who)
@@ -113,7 +114,7 @@ def is_legal(fight: Fight, who: Combatant, move: Move) -> bool:
     if move.verb not in rules_of(fight).verbs:
         return False
     try:
-        check(fight, Member(who.owner), who, move)
+        check(fight, EVERYONE, who, move)
     except Refusal:
         return False
     return True
@@ -121,8 +122,7 @@ def is_legal(fight: Fight, who: Combatant, move: Move) -> bool:
 
 def legal_moves(fight: Fight, who: Combatant) -> list[Move]:
     """Return what `who` can do now, apart from attacks: see `targets`."""
-    candidates = (Dodge(), Take()) if fight.blow else (Act(), Breathe(), Hold(), Hold(until_needed=True))
-    return [move for move in candidates if is_legal(fight, who, move)]
+    return [move for move in (_ANSWERS if fight.blow else _ON_A_TURN) if is_legal(fight, who, move)]
 
 
 def targets(fight: Fight, who: Combatant) -> list[Combatant]:

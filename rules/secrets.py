@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rules.combatant import NO_ORDERS, Combatant, health_word
 from rules.events import AnyEvent, DecidedAhead, Overridden, Undone
-from rules.fight import Fight, Member
+from rules.fight import EVERYONE, Fight, Member
 from rules.rulesets import STATS
 
 V = TypeVar("V")
@@ -17,7 +17,7 @@ _PUBLIC_FIELDS = _PUBLIC_STATS | {"name", "side", "initiative", "actions", "fati
 
 
 def plays(fight: Fight, member: Member, who: Combatant) -> bool:
-    return member.id == who.owner or member.id == fight.player_of(who)
+    return member is not EVERYONE and member.id in (who.owner, fight.player_of(who))
 
 
 def in_sight(fight: Fight, member: Member) -> list[Combatant]:
@@ -31,7 +31,7 @@ def seen_by(fight: Fight, member: Member) -> Fight:
     """Return the fight without what `member` may not know."""
     if fight.run_by(member):
         return fight
-    combatants = tuple(who if plays(fight, member, who) else _from_outside(who) for who in in_sight(fight, member))
+    combatants = tuple([who if plays(fight, member, who) else _from_outside(who) for who in in_sight(fight, member)])
     if (blow := fight.blow) and fight[blow.attacker].veil != "open" and not plays(fight, member, fight[blow.attacker]):
         fight = replace(fight, blow=replace(blow, damage=""))
     if len(combatants) == len(fight.combatants) and not fight.side_dice:

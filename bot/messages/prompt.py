@@ -15,6 +15,7 @@ from rules.words import listed
 
 MOST_LISTED = 10
 MOST_PINGED = 20
+_STATUS = button("Status", Press("status"))
 _BUTTONS = {
     "act": ("Act", BLUE),
     "breathe": ("Breathe", GREEN),
@@ -44,7 +45,7 @@ def prompt(snapshot: Snapshot, fight: Fight, deadline: float | None) -> Prompt:
     if fight.phase == "ended":
         return Prompt("-# /encounter log has the whole story. A GM's /undo reopens the fight.", [], [])
     if fight.phase == "paused":
-        resume = row(button("Resume", Press("resume", snapshot.cue), GREEN), _status_button())
+        resume = row(button("Resume", Press("resume", snapshot.cue), GREEN), _STATUS)
         return Prompt(f"Paused until {mention(fight.gm)} uses /encounter resume.", [resume], [])
 
     awaited = fight.awaited
@@ -54,7 +55,7 @@ def prompt(snapshot: Snapshot, fight: Fight, deadline: float | None) -> Prompt:
         ask = f"Roll initiative for {names}."
         rows = [row(_roll_button(snapshot), button("Roll for everyone", Press("begin", snapshot.cue)))]
     elif not awaited:
-        players, rows = [fight.gm], [row(_status_button())]
+        players, rows = [fight.gm], [row(_STATUS)]
         if not snapshot.fight.awaited:
             return Prompt(
                 f"{mention(fight.gm)} Nobody is able to act. Use /gm heal, /gm add or /encounter end.", rows, players
@@ -94,10 +95,6 @@ def _roll_button(snapshot: Snapshot) -> Row:
     return button("Roll initiative", Press("roll", snapshot.first), BLUE if snapshot.fight.round else GREY)
 
 
-def _status_button() -> Row:
-    return button("Status", Press("status"))
-
-
 def _turn_rows(cue: int, fight: Fight, awaited: list[Combatant]) -> list[Row]:
     ruleset, who = rules_of(fight), awaited[0]
     whose = who.id if len(awaited) == 1 else 0
@@ -114,7 +111,7 @@ def _turn_rows(cue: int, fight: Fight, awaited: list[Combatant]) -> list[Row]:
     if ruleset.has_orders:
         buttons.append(button("Orders…", Press("orders", cue, whose)))
     if len(buttons) < ROW_WIDTH:
-        buttons.append(_status_button())
+        buttons.append(_STATUS)
     return [*attack_rows(Press("attack", cue, whose), targets), row(*buttons)]
 
 

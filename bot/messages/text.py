@@ -11,7 +11,7 @@ _MARKUP = re.compile(r"[\\*_~`|\[\]<>#&]|:(?=\S)")
 
 def escape(text: str) -> str:
     """Return `text` so that it shows as typed. It must not start a line, where a dash or a number is markup too."""
-    return _MARKUP.sub(r"\\\g<0>", text).replace("@", "@\u200b")
+    return _MARKUP.sub(lambda markup: f"\\{markup[0]}", text).replace("@", "@\u200b")
 
 
 @lru_cache(maxsize=2048)
