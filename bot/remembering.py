@@ -27,7 +27,7 @@ def remember(table: Table, after: Snapshot, events: list[AnyEvent]) -> tuple[Cam
             own = replace(own, ruleset=fight.ruleset)
     else:
         before = table.latest.fight
-        own, writes = _rules(table.own, before, fight), _characters(table, before, fight, events)
+        own, writes = _rules(table.own, before, fight), _rest(table, after, events) + _characters(table, before, fight)
     return own, writes + journal.save_campaign(table.place, own) if own != table.own else writes
 
 
@@ -37,7 +37,16 @@ def _rules(own: Campaign, before: Fight, fight: Fight) -> Campaign:
     return own if fight.deadline == before.deadline else replace(own, deadline=fight.deadline)
 
 
-def _characters(table: Table, before: Fight, fight: Fight, events: list[AnyEvent]) -> list[Write]:
+def _rest(table: Table, after: Snapshot, events: list[AnyEvent]) -> list[Write]:
+    """A rest for the whole party reaches characters who are not in the fight too."""
+    taken_back = events[0] if isinstance(events[0], Undone) else None
+    if Rested() not in (taken_back.step if taken_back else events):
+        return []
+    undo = taken_back is not None and not taken_back.redo
+    return [characters.rest(table.place, (table.latest if undo else after).origin, undo)]
+
+
+def _characters(table: Table, before: Fight, fight: Fight) -> list[Write]:
     was = {who.id: who for who in before.combatants}
     staying = {who.id for who in fight.combatants}
     done = [who for who in before.combatants if who.id not in staying]
@@ -45,7 +54,6 @@ def _characters(table: Table, before: Fight, fight: Fight, events: list[AnyEvent
         done += [who for who in fight.combatants if before.phase != "ended" or who != was.get(who.id)]
     reordered = [who for who in fight.combatants if who.owner and who.orders != was.get(who.id, who).orders]
     return [
-        *([characters.clear_wounds(table.place)] if Rested() in events else []),
         *characters.save_wounds(table.place, [who for who in done if who.owner and not who.npc]),
         characters.save_orders(table.place.guild, reordered),
     ]

@@ -129,7 +129,7 @@ class GM(commands.GroupCog, name="gm", description="Run the foes, and mend anyth
             await visit.run(Rest(who))
         else:  # a channel whose fights are all in threads
             visit.table.require_keeper(visit.caller)
-            await visit.bot.db.commit(characters.clear_wounds(visit.table.place))
+            await visit.bot.db.commit(characters.rest(visit.table.place, 0))
             await visit.reply.public(Post("The party rests: hit points are restored and fatigue is gone."))
 
     @app_commands.command(description="Put back what /undo took away")

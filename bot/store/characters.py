@@ -42,7 +42,8 @@ _LOOK_UP = select(
         wounds,
         (wounds.c.home_id == bindparam("home"))
         & (wounds.c.owner_id == bindparam("owner"))
-        & (wounds.c.key == bindparam("called")),
+        & (wounds.c.key == bindparam("called"))
+        & wounds.c.rested_in.is_(None),
     )
 )
 _UPDATE = update(characters).where(*_MINE, _NAMED)
@@ -119,8 +120,11 @@ def save_wounds(place: Place, combatants: Iterable[Combatant]) -> list[Write]:
     ]
 
 
-def clear_wounds(place: Place) -> Write:
-    return Write(delete(wounds).where(wounds.c.home_id == place.home))
+def rest(place: Place, step: int, undo: bool = False) -> Write:
+    """Heal all of a campaign's characters, or give back the wounds that the rest at `step` healed."""
+    mark = f"{place.channel}:{step}"
+    was, becomes = (mark, None) if undo else (None, mark)
+    return Write(update(wounds).filter_by(home_id=place.home, rested_in=was).values(rested_in=becomes))
 
 
 def rename(guild: int, owner: str, name: str, new_name: str) -> list[Write]:

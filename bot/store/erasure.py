@@ -26,7 +26,7 @@ async def wounds_kept(db: Database, **where: int) -> list[dict[str, Any]]:
     return [
         {"campaign": str(row.home_id), "owner": str(row.owner_id), "character": row.key}
         | {"damage": row.damage, "fatigue": row.fatigue}
-        for row in await db.read(select(wounds).filter_by(**where))
+        for row in await db.read(select(wounds).filter_by(**where, rested_in=None))
     ]
 
 

@@ -83,6 +83,7 @@ wounds = Table(
     _guild(),
     Column("damage", BigInteger, nullable=False),
     Column("fatigue", BigInteger, nullable=False),
+    Column("rested_in", Text),  # the step that healed them, which an undo may take back
 )
 
 # Members who asked for reminders by direct message.

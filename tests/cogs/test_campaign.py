@@ -63,6 +63,22 @@ async def test_wounds_carry_into_a_channels_threads_until_a_rest(game):
     assert await hp_on_joining(game.channel) == 10
 
 
+async def test_undoing_a_rest_gives_back_the_wounds_of_those_who_have_yet_to_join(game):
+    await duel(game)
+    await game.type(game.gm, "gm damage", who="party", amount="4")
+    await game.end()
+    await game.type(game.gm, "encounter start")
+    for command in ("gm rest", "undo", "gm redo", "undo"):
+        await game.type(game.gm, command)
+    await game.type(game.caleb, "join")
+    assert (await game.sheet("Caleb"))["hp"] == 6
+
+    for command in ("gm rest", "undo", "gm redo"):
+        await game.type(game.gm, command)
+    await game.type(game.aran, "join")
+    assert (await game.sheet("Aran"))["hp"] == 10
+
+
 async def test_leaving_is_no_cure_but_a_rest_after_the_end_is(game):
     await duel(game)
     await game.type(game.gm, "gm damage", who="party", amount="3")
