@@ -118,6 +118,7 @@ def _turn_rows(cue: int, fight: Fight, awaited: list[Combatant]) -> list[Row]:
 def attack_rows(press: Press, targets: list[Combatant]) -> list[Row]:
     """Return a button for each target, or menus if they are many. The id's detail is `way/target`."""
     verb, cue, who, way = press
+    targets = sorted(targets, key=lambda each: each.id)  # so that a new roll does not move them under a thumb
     if len(targets) <= ROW_WIDTH:
         buttons = [button(f"Attack {each.name}", Press(verb, cue, who, f"{way}/{each.id}"), RED) for each in targets]
         return [row(*buttons)] if buttons else []

@@ -36,7 +36,7 @@ class Countdown(AttackRolls):
     def columns(self, fight: Fight, who: Combatant) -> list[str]:
         columns = super().columns(fight, who)
         if columns and (counts := [str(turn.count) for turn in fight.queue if turn.who == who.id]):
-            columns.append(f"next at {', '.join(counts)}")
+            return [f"next at {', '.join(counts)}"]
         return columns
 
 
