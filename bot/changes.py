@@ -11,7 +11,7 @@ from bot.tables import Change
 from rules import history, referee
 from rules.commands import Command
 from rules.dice import Dice
-from rules.events import Acted, Attacked, Started, Undone
+from rules.events import Acted, Attacked, DecidedAhead, Started, Undone
 from rules.fight import Fight
 from rules.refusal import NotAllowed, NotNow
 
@@ -44,4 +44,6 @@ async def take_back(db: Database, table: Table, caller: Caller, redo: bool) -> C
     events = await journal.events_at(db, channel, (then if redo else present).origin)
     # Descriptions stay in their author's own step only, where deleting their data finds them.
     recalled = tuple(replace(e, what="") if isinstance(e, Acted | Attacked) else e for e in events[:RECALLED])
-    return Change(history.restore(present, then, redo), [Undone(recalled, redo)])
+    private = bool(events) and all(isinstance(event, DecidedAhead) for event in events)
+    player = present.by if private and not redo and present.by != caller.id else ""
+    return Change(history.restore(present, then, redo, private), [Undone(recalled, redo, player)])

@@ -23,9 +23,12 @@ class Clock(Struct, frozen=True):
 
     @classmethod
     def started(cls, fight: Fight, at: float) -> "Clock":
-        if not (fight.deadline and fight.awaited):
-            return cls()
-        return cls(reminder=at + fight.deadline * REMIND_AT, deadline=at + fight.deadline)
+        awaited = fight.awaited
+        # When a loan ends the owner has to be asked, so the reminder rings then at the latest.
+        reminders = [who.away.until for who in awaited if who.away and who.away.until > at]
+        if not (fight.deadline and awaited):
+            return cls(reminder=min(reminders, default=None))
+        return cls(reminder=min([at + fight.deadline * REMIND_AT, *reminders]), deadline=at + fight.deadline)
 
     def reminded(self, fight: Fight, at: float) -> "Clock":
         """However late the reminder is, it leaves the usual time to answer."""

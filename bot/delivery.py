@@ -13,6 +13,7 @@ from bot.messages.post import Post
 log = logging.getLogger(__name__)
 
 DISCORD_FAILED = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
+UNPOSTED = "That counted, but I could not tell the channel. Check that I may post here; I will try again."
 DEFER_AFTER = 2  # of the three seconds that Discord allows
 
 
@@ -73,6 +74,8 @@ class Reply:
         sent = await send(interaction.client, interaction.channel_id, post, once_as) is not None
         if self._deferring:
             await self.private(Post("Done.") if sent else post)
+        elif self._answered and not sent:
+            await self.private(Post(UNPOSTED))
         return sent
 
     async def aside(self, post: Post) -> bool:

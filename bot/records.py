@@ -11,7 +11,7 @@ from bot.files import MOST_BYTES
 from bot.files.fight import adopt, members_of, read_fight, write_fight
 from bot.files.log import write_log
 from bot.messages.post import Attached, Post
-from bot.store import alarms, archive, characters, erasure, journal
+from bot.store import alarms, archive, characters, erasure, journal, members
 from bot.store.archive import PastFight
 from bot.visit import Visit
 from rules.fight import Fight
@@ -142,11 +142,15 @@ def _own_steps(authored: Sequence[tuple[int, int, float, str]]) -> list[dict[str
 
 async def delete_own_data(visit: Visit) -> None:
     bot, guild, me = visit.bot, visit.table.place.guild, visit.caller.id
+    waiting = {channel for channel, _ in await journal.waiting_for(bot.db, guild, me)}
+    stalled = [place for place in await members.fights_of(bot.db, guild, me) if place.channel in waiting]
     authored = await erasure.steps_by(bot.db, guild, me)
     plans = await visit.work(erasure.without_plans, me, authored, await erasure.steps_with_plans(bot.db, guild, me))
     await erasure.erase_member(bot.db, guild, me, plans, await visit.work(erasure.without_words, authored))
     bot.tables.forget(guild)
     await visit.tell("Your data in this server is deleted. Any character of yours in a fight is now the GM's to play.")
+    for place in stalled:
+        await bot.watch.ask_again(await bot.tables.open(place))
 
 
 def _document(whole: object) -> bytes:

@@ -54,6 +54,6 @@ def _characters(table: Table, before: Fight, fight: Fight) -> list[Write]:
         done += [who for who in fight.combatants if before.phase != "ended" or who != was.get(who.id)]
     reordered = [who for who in fight.combatants if who.owner and who.orders != was.get(who.id, who).orders]
     return [
-        *characters.save_wounds(table.place, [who for who in done if who.owner and not who.npc]),
+        *characters.save_wounds(table.place, [who for who in done if not who.npc]),
         characters.save_orders(table.place.guild, reordered),
     ]

@@ -2,13 +2,14 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from bot import changes
 from bot.campaign import Place
-from bot.clock import now
+from bot.clock import Clock, now
 from bot.durations import HOUR, MINUTE
 from bot.purge import Purge
 from bot.store import alarms
@@ -18,7 +19,8 @@ from bot.table import THE_BOT, Table
 from bot.tables import Change
 from bot.timer import Timer
 from bot.uptime import Uptime
-from rules.commands.flow import TimeUp
+from rules.commands import Command
+from rules.commands.flow import AskAgain, TimeUp
 from rules.refusal import NotNow
 
 if TYPE_CHECKING:
@@ -120,23 +122,31 @@ class Watch:
             self._bot.tables.set_clock(table, clock, clock.failed(now()))
         elif clock.resend:
             await self._bot.herald.announce_again(table)
+        elif any(who.away and who.away.until <= now() for who in table.latest.fight.awaited):
+            await self.ask_again(table)
+        elif not clock.deadline:  # it was set for a loan that has since been ended or extended
+            self._bot.tables.set_clock(table, clock, Clock.started(table.latest.fight, now()))
         elif clock.reminder:
             await self._bot.herald.remind(table)
         else:
-            await self._time_up(table)
+            await self._step_in(table, TimeUp(), lambda: table.clock.run_out(now()))
 
     def _out_of_reach(self, guild_id: int) -> bool:
         """Has the server an outage, or removed the bot? Then nobody there can answer."""
         guild = self._bot.get_guild(guild_id)
         return self._bot.is_ready() and (guild is None or guild.unavailable)
 
-    async def _time_up(self, table: Table) -> None:
+    async def ask_again(self, table: Table) -> None:
+        cue = table.latest.cue
+        await self._step_in(table, AskAgain(), lambda: table.latest.cue == cue)
+
+    async def _step_in(self, table: Table, command: Command, still_needed: Callable[[], bool]) -> None:
         bot = self._bot
 
         async def decide() -> Change:
-            if not table.clock.run_out(now()):
+            if not still_needed():
                 raise NotNow("Someone answered just in time.")
-            return changes.carry_out(table, THE_BOT, TimeUp(), bot.dice)
+            return changes.carry_out(table, THE_BOT, command, bot.dice)
 
         with suppress(NotNow):
             await bot.herald.announce(await bot.tables.step(table, THE_BOT, decide))

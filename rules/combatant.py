@@ -75,6 +75,7 @@ class Combatant(Struct, frozen=True, omit_defaults=True):
     waiting: bool = False  # holding until needed, this round
     plan: tuple[PlanStep, ...] = ()
     away: Away | None = None
+    joined_as: tuple[str, str] | None = None  # the owner and name of their saved sheet, once either has changed
 
     @property
     def down(self) -> bool:
@@ -87,6 +88,10 @@ class Combatant(Struct, frozen=True, omit_defaults=True):
     @property
     def veil(self) -> Veil:
         return "hidden" if self.hidden else "numbers" if self.npc and not self.revealed else "open"
+
+    @property
+    def saved_as(self) -> tuple[str, str]:
+        return self.joined_as or (self.owner, self.name)
 
     @property
     def player(self) -> str:

@@ -104,10 +104,9 @@ class Cycles(Ruleset):
             who, actions=who.actions - count, spent=who.spent + count, fatigue=who.fatigue + fatigue, waiting=False
         )
 
-    def hold(self, scene: Scene, who: Combatant, until_needed: bool) -> None:
+    def hold(self, scene: Scene, who: Combatant, waits: bool) -> None:
         fight = scene.fight
         # Holding until needed is no pass, or the round could end without the promised last chance.
-        waits = until_needed and self.can_wait(fight, who)
         if waits != who.waiting:
             scene.change(who, waiting=waits)
         if not waits and would_pass(fight) and who.id not in fight.passed:

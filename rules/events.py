@@ -41,6 +41,7 @@ class Joined(Event, frozen=True):
     side: str
     sheet: str | None
     carried: bool = False
+    hp: int | None = None  # if wounds were carried
 
     numbers = ("sheet",)
 
@@ -186,6 +187,7 @@ class Undone(Event, frozen=True):
 
     step: tuple["AnyEvent", ...]
     redo: bool = False
+    player: str = ""  # whose plan or orders it was, if someone else took it back
 
 
 AnyEvent = (

@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules import limits
-from rules.events import AnyEvent, Appeared, Undone
+from rules.events import AnyEvent, Appeared, Swung, Undone
 from rules.fight import Fight, Member
 from rules.referee import Outcome, require_gm
 from rules.refusal import NotAllowed, NotNow
@@ -41,9 +41,15 @@ def next_step(before: Snapshot, member: Member, outcome: Outcome) -> Snapshot:
         cue=before.cue if outcome.fight.question == before.fight.question else version,
         origin=version,
         by=member.id,
-        final=outcome.rolled or any(event.why or isinstance(event, Appeared) for event in outcome.events),
+        final=outcome.rolled or any(_is_final(before.fight, event) for event in outcome.events),
         past=(*before.past[1 - limits.UNDO :], before.version),
     )
+
+
+def _is_final(before: Fight, event: AnyEvent) -> bool:
+    if isinstance(event, Swung):  # a plain number for a roll, undone and tried again, would find a secret AC
+        return event.hit is not None and any(who.veil != "open" for who in before.combatants)
+    return bool(event.why) or isinstance(event, Appeared)
 
 
 def version_to_restore(now: Snapshot, member: Member, redo: bool) -> int:
@@ -63,11 +69,12 @@ def version_to_restore(now: Snapshot, member: Member, redo: bool) -> int:
     return now.past[-1]
 
 
-def restore(now: Snapshot, then: Snapshot, redo: bool) -> Snapshot:
+def restore(now: Snapshot, then: Snapshot, redo: bool, private: bool = False) -> Snapshot:
+    """Return `then` as the next version. Only a `private` step leaves the open question, its buttons and its clock."""
     version = now.version + 1
     past = (*now.past[1 - limits.UNDO :], now.version) if redo else now.past[:-1]
     future = now.future[:-1] if redo else (*now.future, now.version)
-    return replace(then, version=version, cue=version, past=past, future=future)
+    return replace(then, version=version, cue=now.cue if private else version, past=past, future=future)
 
 
 def standing_steps(steps: list[tuple[AnyEvent, ...]]) -> list[int]:

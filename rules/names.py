@@ -9,7 +9,7 @@ from rules.fight import Fight, Member
 from rules.moves import Ref
 from rules.refusal import BadTarget, NotAllowed
 from rules.secrets import in_sight, plays
-from rules.words import fold, listed, quote
+from rules.words import fold, listed, quote, unnumbered
 
 
 def pick(candidates: Sequence[Combatant], ref: Ref) -> Combatant:
@@ -37,6 +37,13 @@ def pick(candidates: Sequence[Combatant], ref: Ref) -> Combatant:
 
 def find(fight: Fight, member: Member, ref: Ref) -> Combatant:
     return pick(in_sight(fight, member), ref)
+
+
+def foe_or_kind(fight: Fight, member: Member, text: str) -> str:
+    """Return a combatant's whole name, or what several are called before their numbers."""
+    candidates = in_sight(fight, member)
+    kinds = (unnumbered(each.name) for each in candidates)
+    return next((kind for kind in kinds if kind and fold(kind) == fold(text)), None) or pick(candidates, text).name
 
 
 def find_several(fight: Fight, member: Member, text: str) -> list[Combatant]:

@@ -62,6 +62,7 @@ def _from_outside(who: Combatant) -> Combatant:
         health=health_word(who.hp, who.max_hp),
         sheet=_public(who.sheet),
         tiebreak=(),
+        joined_as=None,
         effects=who.effects and tuple(replace(effect, changes=_public(effect.changes)) for effect in who.effects),
     )
 

@@ -46,6 +46,11 @@ def fold(text: str) -> str:
     return tidy(letters).casefold().replace("’", "'")
 
 
+def unnumbered(name: str) -> str:
+    """Return `Orc` for `Orc 3`."""
+    return name.rstrip("0123456789").rstrip()
+
+
 def shorten(text: str, limit: int = 40) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 

@@ -94,6 +94,9 @@ def _combatant(fight: Fight, who: Combatant) -> None:
         with at(f"Step {place} of the plan"):
             _step(fight, step)
     check_orders(who.orders)
+    if who.joined_as:
+        _member("joined_as", who.joined_as[0])
+        _name("joined_as", who.joined_as[1])
     if who.away:
         _member("stand_in", who.away.stand_in)
         if not 0 <= who.away.until <= _LAST_MOMENT:  # NaN fails this too

@@ -115,6 +115,7 @@ def adopt(fight: Fight, gm: str, present: set[str]) -> Fight:
     present = present | {gm}
 
     def adopted(who: Combatant) -> Combatant:
+        who = replace(who, joined_as=None)
         if who.owner != gm and (who.owner not in present or (who.npc and who.owner == fight.gm)):
             return replace(who, owner=gm, away=None)
         if who.away and who.player not in present:

@@ -7,11 +7,11 @@ from bot.messages.narration import narrate
 from bot.messages.post import Post, fitted
 from bot.messages.prompt import MOST_PINGED, prompt
 from bot.messages.text import length, mention
-from rules.events import AnyEvent, Ended, Given, LastSide, Paused, PlanStopped
+from rules.events import AnyEvent, Ended, Given, LastSide, Paused, PlanStopped, Undone
 from rules.fight import Fight
 from rules.history import Snapshot
 
-_CALLING = frozenset({PlanStopped, Given, LastSide, Paused})
+_CALLING = frozenset({PlanStopped, Given, LastSide, Paused, Undone})
 _LONGEST_PROMPT = 1600  # leaves room to say what happened
 
 
@@ -25,7 +25,7 @@ def announcement(
     ended = seen.phase == "ended" and any(isinstance(event, Ended) for event in heard)
     if ended:
         ending = "\n".join([*outcome(seen), ending])
-    if called := [_called(seen, event) for event in heard if type(event) in _CALLING]:
+    if called := [member for event in heard if type(event) in _CALLING and (member := _called(seen, event))]:
         pings = [*pings, *dict.fromkeys(called)][: 2 * MOST_PINGED]
     post = fitted(lines, ending)
     if post.files:
@@ -41,4 +41,6 @@ def announcement(
 
 def _called(fight: Fight, event: AnyEvent) -> str:
     """Return who should hear of an event, besides whoever is up."""
-    return event.player if isinstance(event, PlanStopped) else event.member if isinstance(event, Given) else fight.gm
+    if isinstance(event, PlanStopped | Undone):
+        return event.player
+    return event.member if isinstance(event, Given) else fight.gm

@@ -54,6 +54,10 @@ def _described(what: str, brief: bool) -> str:
     return f": {escape(shorten(what, 200) if brief else what)}" if what else "."
 
 
+def _typed(roll: Roll) -> str:
+    return " (typed in)" if "d" not in roll.shown else ""
+
+
 def _paying(fatigue: int) -> str:
     return f", for {fatigue} fatigue" if fatigue else ""
 
@@ -71,10 +75,12 @@ def _sentence(event: e.AnyEvent, brief: bool) -> str:
         case e.Held():
             return f"{who} holds {plural(event.keeping, 'action')}." if event.keeping else f"{who} ends the turn."
         case e.Swung():
-            return f"🎲 {rolled(event.roll, brief)}{'' if event.hit is None else ': hit' if event.hit else ': miss'}."
+            outcome = "" if event.hit is None else ": hit" if event.hit else ": miss"
+            return f"🎲 {rolled(event.roll, brief)}{_typed(event.roll)}{outcome}."
         case e.Dodged():
             dodges = "dodges" if event.success else "fails to dodge"
-            return f"{who} {dodges}{_paying(event.fatigue)}{f': {rolled(event.roll, brief)}' if event.roll else ''}."
+            roll = f": {rolled(event.roll, brief)}{_typed(event.roll)}" if event.roll else ""
+            return f"{who} {dodges}{_paying(event.fatigue)}{roll}."
         case e.Took():
             return f"{who} takes the blow." if event.could_dodge else f"{who} has no action left to dodge with."
         case e.HitPoints():
@@ -82,7 +88,7 @@ def _sentence(event: e.AnyEvent, brief: bool) -> str:
             change = (
                 f"is healed for {rolled(event.roll, brief)}" if event.healed else f"takes {rolled(event.roll, brief)}"
             )
-            noun = "" if event.healed else " damage"
+            noun = ("" if event.healed else " damage") + (", which counts as 0" if event.roll.total < 0 else "")
             return f"{who} {change}{noun}{'' if event.by or event.healed else ' from the GM'}{left and f' ({left})'}."
         case e.RoundBegan():
             return f"### Round {event.round}"
@@ -98,7 +104,8 @@ def _sentence(event: e.AnyEvent, brief: bool) -> str:
             return f"{who} {escape(event.text)}{f': {rolled(event.roll, brief)}' if event.roll else ''}."
         case e.Joined():
             sheet = f" ({escape(event.sheet)})" if event.sheet and not brief else ""
-            carried = " Wounds and fatigue carry over from the last fight, until a /gm rest." if event.carried else ""
+            left = "" if event.hp is None else f" ({hit_points(event.hp, None, '')})"
+            carried = f" Wounds{left} and fatigue carry over, until a /gm rest." if event.carried else ""
             return f"{who} joins {bold(event.side)}{sheet}.{carried}"
         case e.Left():
             return f"{who} leaves the fight."
@@ -142,6 +149,8 @@ def _sentence(event: e.AnyEvent, brief: bool) -> str:
             return f"{who} has a change of {event.what}."
         case e.PlanStopped():
             return f"{mention(event.player)} The plan for {who} has stopped: {event.reason}."
+        case e.Undone() if event.player:
+            return f"↩️ Undone: a change of plan or orders by {mention(event.player)}, who may want to make it again."
         case e.Undone():
             told = [line for line in narrate(event.step, brief=True) if not line.startswith("#")]
             return f"{'↪️ Redone' if event.redo else '↩️ Undone'}: {told[0] if told else 'a private step.'}"

@@ -61,7 +61,8 @@ def _initiative(coming: NextRoll, target: Combatant | None) -> Iterator[str]:
 
 
 def _chances(coming: NextRoll, who: Combatant, target: Combatant | None) -> Iterator[str]:
-    yield f"first {_chance(coming.first[who.id])}"
+    alone = coming.secret and len(coming.first) == 1  # first of one would say nothing
+    yield f"first: {_SECRET}" if alone else f"first {_chance(coming.first[who.id])}"
     try:
         turns = coming.turns(who)
     except Secret:

@@ -8,7 +8,7 @@ from bot.messages.text import bold, escape, moment
 from rules.combatant import NO_ORDERS, Combatant, Orders, PlanStep
 from rules.fight import Fight, Member
 from rules.history import Snapshot
-from rules.moves import Act, Attack
+from rules.moves import Act, Attack, Hold
 from rules.secrets import plays, seen_by
 from rules.sheet import Character, write_stats
 from rules.words import plural, shorten
@@ -91,6 +91,8 @@ def _step_text(fight: Fight, step: PlanStep) -> str:
         return bold(found.name) if (found := fight.find(who)) else "someone who has gone"
 
     move, text = step.move, step.move.verb
+    if isinstance(move, Hold) and move.until_needed:
+        text += " until needed"
     if isinstance(move, Attack):
         text += f" {name(int(move.target))}" + ("" if step.fallback is None else f", or else {name(step.fallback)}")
         details = filter(None, (move.kind != "melee" and move.kind, move.style, move.roll, move.damage))

@@ -113,7 +113,13 @@ def save_orders(guild: int, combatants: Iterable[Combatant]) -> Write:
 
 def save_wounds(place: Place, combatants: Iterable[Combatant]) -> list[Write]:
     where = {"home_id": place.home, "guild_id": place.guild}
-    carried = [(where | {"owner_id": int(who.owner), "key": fold(who.name)}, Wounds.of(who)) for who in combatants]
+    by_sheet = {
+        (int(owner), fold(name)): Wounds.of(who)
+        for who in combatants
+        for owner, name in (who.saved_as, (who.owner, who.name))
+        if owner
+    }
+    carried = [(where | {"owner_id": owner, "key": key}, hurt) for (owner, key), hurt in by_sheet.items()]
     return [
         rows.remove(wounds, [key for key, _ in carried]),
         rows.add(wounds, [key | msgspec.structs.asdict(hurt) for key, hurt in carried if hurt != UNHURT]),

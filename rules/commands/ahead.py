@@ -16,7 +16,7 @@ from rules.moves import Act, Attack, Breathe, Dodge, Hold, Move, Ref, Take
 from rules.refusal import BadTarget, NotAllowed, NotInRuleset, NotNow, OverLimit, Unreadable
 from rules.rulesets import rules_of
 from rules.scene import Scene
-from rules.words import plural, quote, tidy, tidy_name
+from rules.words import plural, quote, tidy
 
 # A comma or "then" parts two steps only before a verb, so that a description may have them.
 _BETWEEN_STEPS = re.compile(r"[;\n]|(?:,|\bthen\b)(?=\s*(?:then\s+)?/?(?:act|attack|hold|breathe)\b)", re.I)
@@ -35,8 +35,10 @@ class SetOrders(Command, frozen=True):
         fight, changes = scene.fight, dict(self.changes)
         require_orders(fight)
         if changes.get("against"):
-            changes["against"] = tidy_name(changes["against"])
+            changes["against"] = names.foe_or_kind(fight, scene.member, changes["against"])
         for who in names.own_several(fight, scene.member, self.who):
+            if changes.get("below") and who.hp is None:
+                raise BadTarget(f"No hit points are kept for {who.name}, so they would never be below any.")
             orders = replace(who.orders, **changes)
             scene.change(who, orders=orders, waiting=changes.get("hold", who.waiting))
             scene.tell(DecidedAhead("orders"), who)
@@ -83,7 +85,7 @@ def _read_step(scene: Scene, intent: Intent) -> PlanStep:
 def _check_steps(fight: Fight, who: Combatant, steps: list[PlanStep]) -> None:
     """Refuse now what could never be legal, by asking as if a later round were just starting."""
     ruleset = rules_of(fight)
-    later, fresh = replace(fight, round=fight.round + 2), ruleset.refreshed(who)
+    later, fresh = replace(fight, round=fight.round + 2, up=()), ruleset.refreshed(who)
     for step in steps:
         if isinstance(step.move, Attack) and who.id in (step.move.target, step.fallback):
             raise BadTarget(f"{who.name} cannot be their own target. Pick someone else.")
@@ -125,8 +127,8 @@ def read_plan(text: str) -> tuple[Intent, ...]:
             case "attack", _ if rest:
                 target, *fallback = re.split(" or ", rest, maxsplit=1, flags=re.I)
                 intents.append(Intent(Attack(target), *fallback))
-            case "hold", "":
-                intents.append(Intent(Hold()))
+            case "hold", _ if rest.lower() in ("", "until needed"):
+                intents.append(Intent(Hold(until_needed=bool(rest))))
             case "breathe", "":
                 intents.append(Intent(Breathe()))
             case _:
@@ -161,9 +163,9 @@ class GoAway(Command, frozen=True):
 def _leave(scene: Scene, who: Combatant, until: float, stand_in: str) -> None:
     if stand_in == who.owner != "":
         raise BadTarget(f"{who.name} is theirs already. Lend to someone else, or end a loan with until: back.")
-    if stand_in and stand_in != who.player and who in scene.fight.awaited:
-        scene.set(moves_made=scene.fight.moves_made + 1)  # a new question, so the friend gets a ping and a full clock
     if who.away and not stand_in:  # a new date does not end a loan
         stand_in = who.away.stand_in
+    if stand_in and who in scene.fight.awaited and (stand_in != who.player or not scene.fight.deadline):
+        scene.set(moves_made=scene.fight.moves_made + 1)  # a new question, so the friend gets a ping and a new clock
     scene.change(who, away=Away(until, stand_in))
     scene.tell(WentAway(until, stand_in), who)

@@ -71,6 +71,13 @@ class TimeUp(GMCommand, frozen=True):
         _answer_for(scene, [who.id for who in scene.fight.awaited], "deadline")
 
 
+class AskAgain(GMCommand, frozen=True):
+    """Put the open question anew, because it has passed to another member with no command from anyone."""
+
+    def run(self, scene: Scene) -> None:
+        scene.set(moves_made=scene.fight.moves_made + 1)
+
+
 def _answer_for(scene: Scene, awaited: list[int], why: Why) -> None:
     phase = scene.fight.phase
     for who in awaited:

@@ -61,6 +61,8 @@ class Set(GMCommand, frozen=True):
             field = stat.name
         if field is None:
             raise Unreadable(f"I cannot set {quote(self.field)}. Choose {listed({**FIELDS, **STATS}, 'or', most=40)}.")
+        if field in ("hp", MAX_HP, "actions", "fatigue") and self.value.strip().startswith("+"):
+            raise Unreadable(f"Give the new {field} itself, not a change to it. /gm heal adds hit points.")
         named = names.find_several(scene.fight, scene.member, self.who)
         if field in ("initiative", "actions"):  # these rework the round, once for all who are named
             number = (_INITIATIVE if field == "initiative" else _ACTIONS).read(self.value)
@@ -92,6 +94,8 @@ class Set(GMCommand, frozen=True):
         else:
             if field == "name" and fold(str(value)) != fold(who.name):
                 claim_name(scene, str(value))
+                if not who.npc:
+                    scene.change(who, joined_as=who.saved_as)
             changed = scene.change(who, **{field: side_called(fight, str(value)) if field == "side" else value})
             who = changed if field == "revealed" else who
         scene.tell(Overridden(field, write_value(value)), who)
@@ -186,7 +190,7 @@ class GiveCombatant(GMCommand, frozen=True):
 
     def run(self, scene: Scene) -> None:
         for who in names.find_several(scene.fight, scene.member, self.who):
-            scene.change(who, owner=self.member, away=None, plan=())
+            scene.change(who, owner=self.member, away=None, plan=(), joined_as=who.saved_as)
             scene.tell(Given(self.member), who)
 
 

@@ -1,19 +1,20 @@
 """Coming into a fight, and going out of it."""
 
 import re
+from collections.abc import Iterable
 
 from msgspec import Struct
 
 from rules import limits, names, rounds
 from rules.combatant import Combatant
 from rules.commands import Command, GMCommand
-from rules.events import Joined, Left
-from rules.fight import Fight
+from rules.events import Joined, Left, Overridden
+from rules.fight import EVERYONE, Fight
 from rules.moves import Ref
 from rules.refusal import BadTarget, OverLimit, Unreadable
 from rules.rulesets import rules_of
 from rules.scene import Scene
-from rules.secrets import in_sight
+from rules.secrets import in_sight, seen_by
 from rules.sheet import Character, missing_stats, write_stats
 from rules.stats import HP
 from rules.words import fold, listed, tidy_name
@@ -52,8 +53,14 @@ class Add(GMCommand, frozen=True):
             raise Unreadable("count must be at least 1.")
         _require_room(scene.fight, self.count)
         # One more Orc beside Orc 1 and Orc 2 is Orc 3.
-        alone = self.count == 1 and not _highest_number(scene.fight, name)
-        called = [name] if alone else _numbered(scene.fight, name, self.count)
+        # Those in plain sight are numbered without the hidden, whom a gap would give away.
+        among = scene.fight if self.hidden else seen_by(scene.fight, EVERYONE)
+        called = [name]
+        if self.count > 1 or _highest_number(among, name):
+            called = _numbered(among, name, self.count)
+            taken = {fold(each) for each in called}
+            for who in [who for who in scene.fight.combatants if fold(who.name) in taken]:
+                _rename_hidden(scene, who, _numbered(scene.fight, name, 1, besides=taken)[0])
         _bring_in(scene, self.character, called, "foes", UNHURT, npc=True, hidden=self.hidden)
 
 
@@ -84,7 +91,12 @@ def claim_name(scene: Scene, name: str) -> None:
             continue
         if who in in_sight(scene.fight, scene.member):
             raise BadTarget(f"{who.name} is already in this fight. Give another name with the name option.")
-        scene.change(who, name=_numbered(scene.fight, who.name, 1)[0])
+        _rename_hidden(scene, who, _numbered(scene.fight, who.name, 1)[0])
+
+
+def _rename_hidden(scene: Scene, who: Combatant, name: str) -> None:
+    scene.change(who, name=name)
+    scene.tell(Overridden("name", name), who)
 
 
 def _require_room(fight: Fight, count: int) -> None:
@@ -101,8 +113,8 @@ def _highest_number(fight: Fight, name: str) -> int:
     return max((int(found[1]) for who in fight.combatants if (found := numbered.fullmatch(fold(who.name)))), default=0)
 
 
-def _numbered(fight: Fight, name: str, count: int) -> list[str]:
-    taken = {fold(who.name) for who in fight.combatants}
+def _numbered(fight: Fight, name: str, count: int, besides: Iterable[str] = ()) -> list[str]:
+    taken = {*besides, *(fold(who.name) for who in fight.combatants)}
     first = _highest_number(fight, name) % 800 + 1
     candidates = (f"{_stem(name)} {number}" for number in range(first, 1000))
     return [candidate for candidate in candidates if fold(candidate) not in taken][:count]
@@ -142,7 +154,7 @@ def _bring_in(
     ]
     scene.set(combatants=(*scene.fight.combatants, *arrivals), next_id=arrivals[-1].id + 1)
     for who in arrivals:
-        scene.tell(Joined(side, write_stats(who.sheet), wounds != UNHURT), who)
+        scene.tell(Joined(side, write_stats(who.sheet), wounds != UNHURT, who.hp if wounds.damage else None), who)
     if scene.fight.stage == "fighting":
         rounds.roll_for(scene, arrivals)
         ruleset.seat(scene, [scene.fight[who.id] for who in arrivals])

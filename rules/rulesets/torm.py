@@ -12,7 +12,7 @@ from rules.refusal import NotInRuleset, NotNow
 from rules.scene import Scene
 from rules.settings import REAL_DICE, REROLL, ROLLS, Setting
 from rules.stats import AC, DAMAGE, HP, INIT, DiceStat, Number
-from rules.words import fold, plural
+from rules.words import fold, plural, unnumbered
 
 PRICE = 2
 
@@ -101,6 +101,8 @@ class Torm(Cycles):
                 raise NotNow("In the opening cycle a turn is one action. Leave out count; the rest come next cycle.")
             case Attack() if move.style or move.kind != "melee":
                 raise NotInRuleset("Torm has no kinds or styles of attack. Say how you attack in the what option.")
+            case Hold(until_needed=True) if who.id in fight.up and not self.can_wait(fight, who):
+                raise NotNow("There is nobody left to wait for, so this is your last chance. Act now, or /hold.")
             case Breathe() if fight.setting(FATIGUE) != "breather":
                 raise NotInRuleset("Breathing needs the setting fatigue: breather, which a GM can choose with /rules.")
 
@@ -194,7 +196,7 @@ def _can_dodge(who: Combatant) -> bool:
 
 def _answers_to(who: Combatant, name: str) -> bool:
     """`Orc` covers Orc 1 to Orc 6, but `Orc 1` does not cover Orc 10."""
-    return fold(name) in (fold(who.name), fold(who.name).rstrip("0123456789").rstrip())
+    return fold(name) in (fold(who.name), fold(unnumbered(who.name)))
 
 
 def _attack(scene: Scene, who: Combatant, move: Attack, price: int) -> None:

@@ -1,5 +1,7 @@
 """Being away, and lending a character."""
 
+import pytest
+
 from bot.store.database import StoreDown
 from tests.cogs.waiting import DAY, HOUR, begin_with_deadline, last, said, time_left, wait
 from tests.game import plain, refusal
@@ -69,11 +71,21 @@ async def test_a_friend_gets_a_ping_a_whole_clock_and_the_character_in_this_figh
     assert "not in this fight" in refusal(await game.type(game.outsider, "hold", channel=other))
 
 
-async def test_the_reminder_goes_to_the_owner_once_a_loan_has_run_out(game):
-    await begin_with_deadline(game, "4 days")
+@pytest.mark.parametrize("deadline", ["off", "4 days"])
+async def test_the_owner_is_asked_once_when_a_loan_runs_out(game, deadline):
+    await begin_with_deadline(game, deadline)
     await game.type(game.caleb, "away", until="1 day", lend=game.outsider)
-    await wait(game, 3 * DAY)
-    assert ("A reminder" in last(game), game.pinged()) == (True, {game.caleb.id})
+    assert len(await wait(game, 3 * DAY)) == 1
+    assert game.pinged() == {game.caleb.id}
+    elsewhere = game.guild.create_text_channel("elsewhere")
+    assert "1 fight waiting" in refusal(await game.type(game.caleb, "status", channel=elsewhere))
+
+
+async def test_coming_back_early_from_a_loan_sets_off_nothing_later(game):
+    await game.begin()
+    await game.type(game.caleb, "away", until="1 day", lend=game.outsider)
+    await game.type(game.caleb, "away", until="back")
+    assert await wait(game, 3 * DAY) == []
 
 
 async def test_a_loan_outlasts_a_plain_absence_and_ends_on_coming_back(game):

@@ -154,10 +154,11 @@ async def test_a_member_exports_and_deletes_their_own_data(game):
 
     asked = await game.type(game.caleb, "mydata delete")
     assert "is deleted" in told(await game.press(game.caleb, "Delete my data", asked))
+    assert game.pinged() == {game.gm.id}  # the fight was waiting for Caleb
     left = json.loads(await download(game, game.caleb, "mydata export"))
     assert (left["characters"], left["steps"]) == ([], [])
-    await game.type(game.gm, "undo")
-    await game.type(game.gm, "undo")
+    for _ in range(3):
+        await game.type(game.gm, "undo")
     kept = await download(game, game.gm, "campaign export")
     assert (str(game.caleb.id) in kept, "ballad" in kept, "hums along" in kept) == (False, False, True)
     assert game.gm.mention in newest(game)
@@ -173,3 +174,14 @@ async def test_deleting_ones_data_reaches_the_words_in_plans(game):
         kept = await download(game, game.gm, "campaign export")
         assert ("whistles" in kept, "dances" in kept, "listens" in kept) == (False, False, True)
         await game.type(game.gm, "undo")
+
+
+async def test_wounds_follow_a_character_who_was_renamed_or_handed_over(game):
+    await duel(game)
+    await game.type(game.gm, "gm damage", who="party", amount="6")
+    await put(game, "Aran", "name", "Aran the Bold")
+    await game.type(game.gm, "gm give", who="Caleb", member=game.bethany)
+    await game.end()
+    await game.type(game.gm, "encounter start")
+    for player in game.caleb, game.aran:
+        assert "Wounds (4 hp)" in said(await game.type(player, "join"))

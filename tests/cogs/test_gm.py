@@ -114,3 +114,16 @@ async def test_options_that_name_the_hidden_are_never_answered_in_public(game):
         assert "Aran" in told(await game.type(game.gm, command, **options))
         assert "Lurker" not in newest(game)
     assert "Dazed" in said(await game.type(game.gm, "gm effect", who="Aran", name="Dazed", until="Caleb"))
+
+
+async def test_numbers_do_not_give_hidden_foes_away(game):
+    await duel(game)
+    await add(game, "Orc", count=2, hidden=True)
+    await add(game, "Orc", count=2)
+    assert {"Orc 1", "Orc 2"} == {who["name"] for who in (await game.export(game.caleb))["combatants"][2:]}
+    assert len(column(await game.export(), "name")) == 6
+
+
+async def test_a_change_is_not_taken_for_a_new_total(game):
+    await duel(game)
+    assert "not a change" in told(await put(game, "Caleb", "hp", "+3"))

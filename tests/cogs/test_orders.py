@@ -80,12 +80,12 @@ async def test_a_gm_orders_a_whole_side_and_a_player_cannot(game):
 async def test_orders_are_known_only_to_their_owner_and_the_gm(game):
     await game.begin()
     shown = len(game.messages())
-    await game.type(game.aran, "orders", dodge="always", against="Zebedee")
+    await game.type(game.aran, "orders", dodge="always", keep=77)
     assert len(game.messages()) == shown
     assert "not yours" in refusal(await game.type(game.caleb, "orders", who="Aran"))
     for member, knows in ((game.aran, True), (game.gm, True), (game.caleb, False)):
-        assert ("Zebedee" in plain(await game.type(member, "status"))) == knows
-        assert ("Zebedee" in str(await game.export(member))) == knows
+        assert ("keeping 77" in plain(await game.type(member, "status"))) == knows
+        assert ("'keep': 77" in str(await game.export(member))) == knows
 
 
 async def test_orders_are_saved_with_the_character(game):
@@ -102,3 +102,18 @@ async def test_a_ruleset_without_orders_points_to_plans(game):
     await game.type(game.gm, "encounter start", ruleset="classic")
     for options in ({}, {"dodge": "always"}):
         assert "there are no orders. Try /plan" in refusal(await game.type(game.caleb, "orders", **options))
+
+
+async def test_a_condition_that_could_never_hold_is_refused(game):
+    await game.begin()
+    assert "Nobody in this fight" in refusal(await game.type(game.aran, "orders", dodge="always", against="Zzz"))
+    assert "No hit points" in refusal(await game.type(game.aran, "orders", dodge="always", below=5))
+    assert "against Bethany" in refusal(await game.type(game.aran, "orders", dodge="always", against="beth"))
+
+
+async def test_holding_until_needed_is_never_a_silent_pass(game):
+    await past_the_opening(game)
+    await game.press(game.caleb, "Hold until needed")
+    await game.press(game.aran, "Hold until needed")
+    assert "last chance" in refusal(await game.press(game.bethany, "Hold until needed"))
+    assert (await game.export())["turn"] == "Bethany"

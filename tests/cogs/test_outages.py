@@ -78,3 +78,10 @@ async def exported(game):
     await game.begin()
     data = await file_of(await game.type(game.gm, "encounter export"))
     return game.guild.create_text_channel("other"), ("fight.json", data)
+
+
+async def test_a_gm_is_told_when_the_public_part_of_a_secret_step_cannot_be_posted(game):
+    await game.begin()
+    fail(game, "POST", "/channels/*/messages")
+    added = await game.type(game.gm, "gm add", name="Orc", stats="wits 1, reflexes 1, stamina 1, hp 9")
+    assert "could not tell the channel" in plain(added.followups[0])

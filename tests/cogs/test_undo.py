@@ -92,3 +92,18 @@ async def test_undoing_a_rule_makes_the_channel_forget_it(game):
     await game.type(game.gm, "undo")
     await game.end()
     assert "fatigue: run\n" in told(await game.type(game.gm, "rules"))
+
+
+async def test_undoing_a_plan_leaves_the_open_prompt_alone_and_tells_its_owner(game):
+    asking = await duel(game)
+    await game.type(game.aran, "plan write", steps="act whistles")
+    assert "whistles" not in said(await game.type(game.gm, "undo"))
+    assert game.pinged() == {game.aran.id}
+    assert "Caleb holds" in said(await game.press(game.caleb, "Hold", asking))
+
+
+async def test_undo_does_not_let_a_player_feel_for_a_secret_ac(game):
+    await duel(game)
+    await add(game, "Orc", "ac 17")
+    assert "16 (typed in): miss" in said(await game.type(game.caleb, "attack", target="Orc", roll="16"))
+    assert "only a GM" in told(await game.type(game.caleb, "undo"))

@@ -39,9 +39,11 @@ def test_dodge_orders(orders, expected):
     assert answer(torm(stats="hp 10").orders("B", **orders).attack("A", "B")) == expected
 
 
-@pytest.mark.parametrize(("against", "expected"), [("Orc", "dodged"), ("Orc 10", "dodged"), ("Orc 1", "took")])
+@pytest.mark.parametrize(
+    ("against", "expected"), [("Orc", "dodged"), ("Orc 10", "dodged"), ("10", "dodged"), ("Orc 1", "took")]
+)
 def test_an_order_against_a_name_covers_its_numbered_kin(against, expected):
-    table = torm(names=["Orc 10", "B"]).orders("B", dodge="always", against=against)
+    table = torm(names=["Orc 10", "B", "Orc 1"]).orders("B", dodge="always", against=against)
     assert answer(table.attack("Orc 10", "B")) == expected
 
 

@@ -167,7 +167,9 @@ class AnyFight(RuleBasedStateMachine):
         assert all(isinstance(text, str) for text in shown(self.fight))
         for who in public.awaited:
             whole = self.fight[who.id]
-            assert play.legal_moves(public, who) == play.legal_moves(self.fight, whole)
+            # Whether there is anyone left to wait for depends on the others' private orders.
+            differing = set(play.legal_moves(public, who)) ^ set(play.legal_moves(self.fight, whole))
+            assert differing <= {Hold(until_needed=True)}
             for target in play.targets(public, who)[:1]:
                 assert play.other_attacks(public, who, target) == play.other_attacks(self.fight, whole, target)
 
