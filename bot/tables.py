@@ -122,7 +122,9 @@ class Tables:
         if after.first == after.version:
             table.pin = Pin()
         if own != table.own:
+            was_loaded = table.loaded
             self.forget(table.place.guild)  # its threads inherit from it
+            table.own, table.campaign, table.loaded = own, own.within(table.campaign), was_loaded
         return step
 
     async def change_campaign(self, table: Table, change: Callable[[Campaign], Campaign]) -> Campaign:

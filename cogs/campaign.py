@@ -50,7 +50,7 @@ class CampaignCommands(commands.GroupCog, name="campaign", description="This cha
     @app_commands.command(description="How long a prompt waits before I hold, take the blow or roll for the absent")
     @app_commands.describe(after="Like 24h or 2 days, or off")
     async def deadline(self, interaction: Interaction, after: str) -> None:
-        visit, seconds = await Visit.open(interaction, fresh=True), read_deadline(after)
+        visit, seconds = await Visit.open(interaction), read_deadline(after)
         if visit.table.in_fight:
             await visit.run(ChangeDeadline(seconds))
             return

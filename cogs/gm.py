@@ -124,7 +124,7 @@ class GM(commands.GroupCog, name="gm", description="Run the foes, and mend anyth
     @app_commands.command(description="Restore hit points and clear fatigue: for some, or the campaign's whole party")
     @options.targets
     async def rest(self, interaction: Interaction, who: str | None = None) -> None:
-        visit = await Visit.open(interaction, fresh=True)
+        visit = await Visit.open(interaction)
         if visit.table.snapshot or who:
             await visit.run(Rest(who))
         else:  # a channel whose fights are all in threads

@@ -64,7 +64,7 @@ class Reference(commands.Cog):
     @app_commands.describe(setting="Which setting", value="Its new value")
     @app_commands.autocomplete(setting=complete.setting, value=complete.value)
     async def rules(self, interaction: Interaction, setting: str | None = None, value: str | None = None) -> None:
-        visit = await Visit.open(interaction, fresh=True)
+        visit = await Visit.open(interaction, fresh=value is None)
         if value is None:
             await _show_rules(visit, setting)
         elif setting is None:
