@@ -10,6 +10,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.attending import explain
 from bot.clock import now
 from bot.crowd import Crowd
 from bot.herald import Herald
@@ -18,7 +19,6 @@ from bot.store import erasure
 from bot.store.database import Database
 from bot.sync import sync_commands
 from bot.tables import Tables
-from bot.visit import explain
 from bot.watch import Watch
 from rules.dice import Dice, fair_dice
 

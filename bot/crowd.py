@@ -1,6 +1,5 @@
 """Keeping one member from crowding out the others."""
 
-from collections import Counter
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 
@@ -13,25 +12,18 @@ class Crowd:
     def __init__(self, most: int, refusal: str) -> None:
         self._most = most
         self._refusal = refusal
-        self._under_way: Counter[Hashable] = Counter()
+        self._under_way: dict[Hashable, int] = {}
 
     def __len__(self) -> int:
         return len(self._under_way)
 
-    def enter(self, member: Hashable) -> None:
-        if self._under_way[member] >= self._most:
-            raise OverLimit(self._refusal)
-        self._under_way[member] += 1
-
-    def leave(self, member: Hashable) -> None:
-        self._under_way[member] -= 1
-        if not self._under_way[member]:
-            del self._under_way[member]
-
     @contextmanager
     def turn(self, member: Hashable) -> Iterator[None]:
-        self.enter(member)
+        if self._under_way.get(member, 0) >= self._most:
+            raise OverLimit(self._refusal)
+        self._under_way[member] = self._under_way.get(member, 0) + 1
         try:
             yield
         finally:
-            self.leave(member)
+            if left := self._under_way.pop(member) - 1:
+                self._under_way[member] = left

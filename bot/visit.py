@@ -1,45 +1,33 @@
 """One interaction from start to finish: who came, to which table, and what they are told. Cogs talk to this."""
 
 import asyncio
-import logging
 from collections.abc import Awaitable, Callable, Sequence
-from typing import TYPE_CHECKING, ParamSpec, TypeVar
+from typing import ParamSpec, TypeVar
 
 import discord
-from discord import app_commands
 from msgspec.structs import replace
 
 from bot import changes
+from bot.attending import Interaction, reply_to
 from bot.campaign import Caller, Place
-from bot.delivery import DISCORD_FAILED, Reply
 from bot.messages.announcement import announcement
 from bot.messages.controls import RED, Press, button, row
 from bot.messages.narration import narrate
 from bot.messages.post import Post, fitted
 from bot.messages.text import escape
 from bot.store import drafts
-from bot.store.database import StoreDown, Unconfirmed, Write
+from bot.store.database import Write
 from bot.table import Step, Table
-from bot.tables import Change, Repeat
+from bot.tables import Change
 from rules.commands import Command
 from rules.commands.playing import Play
 from rules.events import AnyEvent, Undone
 from rules.fight import Fight, Member
 from rules.moves import Move
-from rules.refusal import NeedsPush, NotAllowed, NotNow, Refusal
+from rules.refusal import NeedsPush, NotAllowed, NotNow
 from rules.ruleset import Ruleset
 from rules.rulesets import DEFAULT, RULESETS
 from rules.secrets import seen_by
-from rules.words import shorten, tidy
-
-if TYPE_CHECKING:
-    from bot.client import Roundkeeper
-
-    Interaction = discord.Interaction[Roundkeeper]
-else:
-    Interaction = discord.Interaction
-
-log = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -69,35 +57,18 @@ def ruleset_at(table: Table) -> Ruleset:
     return RULESETS[table.latest.fight.ruleset if table.in_fight else table.campaign.ruleset or DEFAULT]
 
 
-def greet(interaction: Interaction) -> Reply:
-    """Start the clock on an answer, and count the command against its caller until the present task ends."""
-    crowd, guest = interaction.client.commands_under_way, (interaction.channel_id, interaction.user.id)
-    crowd.enter(guest)
-    reply = interaction.extras["reply"] = Reply(interaction)
-
-    def leave(_: object) -> None:
-        reply.drop()
-        crowd.leave(guest)
-
-    task = asyncio.current_task()
-    assert task
-    task.add_done_callback(leave)
-    return reply
-
-
 class Visit:
-    def __init__(self, interaction: Interaction, reply: Reply, table: Table) -> None:
+    def __init__(self, interaction: Interaction, table: Table) -> None:
         self.interaction = interaction
         self.bot = interaction.client
-        self.reply = reply
+        self.reply = reply_to(interaction)
         self.table = table
         self.caller = caller_of(interaction)
 
     @classmethod
     async def open(cls, interaction: Interaction, fresh: bool = False) -> "Visit":
         """Start answering. A command that only looks asks for a `fresh` table; one that changes it finds out."""
-        reply = greet(interaction)
-        return cls(interaction, reply, await interaction.client.tables.open(place_of(interaction), fresh))
+        return cls(interaction, await interaction.client.tables.open(place_of(interaction), fresh))
 
     @property
     def member(self) -> Member:
@@ -175,33 +146,6 @@ class Visit:
 
 def _hides(events: Sequence[AnyEvent]) -> bool:
     return any(_hides(event.step) if isinstance(event, Undone) else event.veil == "hidden" for event in events)
-
-
-async def explain(interaction: Interaction, error: BaseException) -> None:
-    """Tell the caller, in private, why their command came to nothing."""
-    reply: Reply = interaction.extras.get("reply") or Reply(interaction)
-    match error:
-        case Repeat():
-            reply.drop()
-            return
-        case Refusal():
-            interaction.client.refusals += 1
-            text = escape(shorten(tidy(str(error)), 950))
-        case app_commands.TransformerError():
-            text = "I can only take a member of this server there."
-        case app_commands.CommandNotFound() | app_commands.CommandSignatureMismatch():
-            text = "My commands have changed since your Discord last looked. Reload it, and try again."
-        case Unconfirmed():
-            text = "I lost my database while saving that, and cannot tell whether it counted. Check /status first."
-        case StoreDown():
-            text = "I could not use my database, so nothing happened. Please try again in a moment."
-        case _ if isinstance(error, DISCORD_FAILED):
-            log.warning("Discord failed during a command in channel %s: %s", interaction.channel_id, error)
-            text = "Discord did not let me finish that. Check /status, and try again."
-        case _:
-            log.error("A command failed in channel %s", interaction.channel_id, exc_info=error)
-            text = "Something went wrong on my side, and my host has the details. /status shows where things stand."
-    await reply.private(Post(text))
 
 
 async def run(interaction: Interaction, command: Command) -> None:

@@ -1,16 +1,13 @@
 """Slash commands and buttons. Each reads its input, makes one call and replies."""
 
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 from discord import app_commands
 from discord.ext.commands import Cog
 
+from bot.attending import Interaction, attend
 from bot.client import Roundkeeper
-from bot.delivery import DISCORD_FAILED
-from bot.store.database import StoreDown
-from bot.tables import Repeat
-from bot.visit import Interaction, explain
 from cogs.ahead import Ahead, Plans
 from cogs.buttons import Buttons
 from cogs.campaign import CampaignCommands
@@ -21,23 +18,18 @@ from cogs.insight import Insight
 from cogs.mydata import MyData
 from cogs.playing import Playing
 from cogs.reference import Reference
-from rules.refusal import Refusal
 
 COGS = (Playing, Ahead, Plans, Encounter, GM, CampaignCommands, Characters, Reference, Insight, MyData, Buttons)
 
 
-def _answer_refusals(command: app_commands.Command[Any, ..., Any]) -> None:
-    """Make a refusal the command's own answer, so that only our own faults reach the error handler."""
+def _attend_to(command: app_commands.Command[Any, ..., Any]) -> None:
     callback: Any = command.callback
 
     @wraps(callback)
-    async def answering(cog: Cog, interaction: Interaction, **options: object) -> None:
-        try:
-            await callback(cog, interaction, **options)
-        except (Refusal, Repeat, StoreDown, *DISCORD_FAILED) as error:
-            await explain(interaction, error)
+    async def attended(cog: Cog, interaction: Interaction, **options: object) -> None:
+        await attend(interaction, partial(callback, cog, interaction, **options))
 
-    command._callback = answering  # discord.py has hooks before a command and after its failure, but none around it
+    command._callback = attended  # discord.py has hooks before a command and after its failure, but none around it
 
 
 async def setup(bot: Roundkeeper) -> None:
@@ -45,4 +37,4 @@ async def setup(bot: Roundkeeper) -> None:
         await bot.add_cog(cog())
     for command in bot.tree.walk_commands():
         if isinstance(command, app_commands.Command):
-            _answer_refusals(command)
+            _attend_to(command)

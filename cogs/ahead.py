@@ -7,13 +7,14 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot import absence
+from bot.attending import Interaction
 from bot.clock import now
 from bot.durations import LONGEST_ABSENCE, read_until
 from bot.messages.controls import Press
 from bot.messages.status import orders_panel, plan_sheet
 from bot.store import alarms
 from bot.table import Step
-from bot.visit import Interaction, Visit, run
+from bot.visit import Visit, run
 from cogs import complete, options
 from rules import names
 from rules.combatant import Combatant

@@ -6,6 +6,7 @@ import discord
 from discord.ext import commands
 
 from bot import records, sheets
+from bot.attending import Interaction, attend
 from bot.durations import DAY
 from bot.messages.controls import Press, menu
 from bot.messages.forms import read_form, typed_into
@@ -13,7 +14,7 @@ from bot.messages.post import Post
 from bot.messages.prompt import attack_rows
 from bot.messages.text import bold, escape
 from bot.store import drafts
-from bot.visit import MOVED_ON, Interaction, Visit, explain
+from bot.visit import MOVED_ON, Visit
 from cogs.ahead import UNCONDITIONAL, give_orders
 from cogs.reference import show_status
 from rules import names, play
@@ -38,18 +39,18 @@ _ONLY_LOOKING = frozenset({"status", "orders", "ways", "way", "erase"})
 class Buttons(commands.Cog):
     @commands.Cog.listener()
     async def on_interaction(self, interaction: Interaction) -> None:
-        if interaction.type not in (discord.InteractionType.component, discord.InteractionType.modal_submit):
-            return
-        data = cast(dict[str, Any], interaction.data)
-        press = Press.read(data["custom_id"]) or Press("unknown")
-        try:
-            visit = await Visit.open(interaction, fresh=press.verb in _ONLY_LOOKING)
-            if interaction.type is discord.InteractionType.modal_submit:
-                await _submitted(visit, press, data)
-            else:
-                await _pressed(visit, press, next(iter(data.get("values", ())), ""))
-        except Exception as error:
-            await explain(interaction, error)
+        if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
+            await attend(interaction, lambda: _answer(interaction))
+
+
+async def _answer(interaction: Interaction) -> None:
+    data = cast(dict[str, Any], interaction.data)
+    press = Press.read(data["custom_id"]) or Press("unknown")
+    visit = await Visit.open(interaction, fresh=press.verb in _ONLY_LOOKING)
+    if interaction.type is discord.InteractionType.modal_submit:
+        await _submitted(visit, press, data)
+    else:
+        await _pressed(visit, press, next(iter(data.get("values", ())), ""))
 
 
 async def _pressed(visit: Visit, press: Press, chosen: str) -> None:

@@ -6,13 +6,14 @@ from discord.ext import commands
 from msgspec.structs import replace
 
 from bot import records
+from bot.attending import Interaction
 from bot.campaign import Campaign
 from bot.durations import read_deadline
 from bot.messages.controls import RED, Press, button, row
 from bot.messages.manual import campaign_page
 from bot.messages.narration import narrate
 from bot.messages.post import Post
-from bot.visit import Interaction, Visit, ruleset_at
+from bot.visit import Visit, ruleset_at
 from rules.commands.flow import ChangeDeadline
 from rules.events import DeadlineChanged
 from rules.refusal import BadTarget, NotAllowed, OverLimit

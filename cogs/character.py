@@ -7,12 +7,13 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot import records, sheets
+from bot.attending import Interaction
 from bot.files.roster import read_roster, write_roster
 from bot.messages.post import fitted
 from bot.messages.status import character_line
 from bot.messages.text import escape
 from bot.store import characters
-from bot.visit import Interaction, Visit
+from bot.visit import Visit
 from cogs import complete, options
 from rules.refusal import BadTarget
 from rules.sheet import Character

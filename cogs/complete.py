@@ -6,11 +6,12 @@ from typing import Any
 
 from discord.app_commands import Choice
 
+from bot.attending import Interaction
 from bot.messages.text import length
 from bot.playtest import TACTICS
 from bot.store import characters
 from bot.table import Table
-from bot.visit import Interaction, caller_of, place_of, ruleset_at
+from bot.visit import caller_of, place_of, ruleset_at
 from rules import names
 from rules.combatant import Combatant
 from rules.commands.overrides import FIELDS

@@ -5,10 +5,11 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot import records
+from bot.attending import Interaction
 from bot.messages.controls import RED, Press, button, row
 from bot.messages.post import Post, fitted
 from bot.messages.text import bold, moment
-from bot.visit import Interaction, Visit, ruleset_at, run
+from bot.visit import Visit, ruleset_at, run
 from cogs import complete
 from rules import play, referee
 from rules.commands.flow import Begin, Pause, Resume, new_fight

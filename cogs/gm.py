@@ -5,9 +5,10 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot import sheets
+from bot.attending import Interaction
 from bot.messages.post import Post
 from bot.store import characters
-from bot.visit import Interaction, Visit, run
+from bot.visit import Visit, run
 from cogs import complete, options
 from rules import names
 from rules.commands import Command

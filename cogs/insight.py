@@ -4,12 +4,13 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.apart import Request, playtest_apart
+from bot.attending import Interaction
 from bot.crowd import Crowd
 from bot.messages.odds import odds_text
 from bot.messages.post import Attached, fitted
 from bot.messages.text import escape
 from bot.playtest import TACTICS, check_playtest
-from bot.visit import Interaction, Visit
+from bot.visit import Visit
 from cogs import complete
 from rules import referee
 from rules.sheet import Character

@@ -4,9 +4,10 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot import records
+from bot.attending import Interaction, reply_to
 from bot.messages.controls import RED, Press, button, row
 from bot.messages.post import Post
-from bot.visit import Interaction, Visit, greet
+from bot.visit import Visit
 
 WARNING = (
     "Delete your data in this server? Your sheets, plans, wounds and settings go, and your name and descriptions "
@@ -22,4 +23,4 @@ class MyData(commands.GroupCog, name="mydata", description="What I keep about yo
 
     @app_commands.command(description="Delete what I keep about you in this server. I ask first")
     async def delete(self, interaction: Interaction) -> None:
-        await greet(interaction).private(Post(WARNING, [row(button("Delete my data", Press("forget"), RED))]))
+        await reply_to(interaction).private(Post(WARNING, [row(button("Delete my data", Press("forget"), RED))]))

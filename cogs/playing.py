@@ -4,7 +4,8 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot import sheets
-from bot.visit import Interaction, Visit, run
+from bot.attending import Interaction
+from bot.visit import Visit, run
 from cogs import complete, options
 from rules.commands.playing import ChangeRange, RollInitiative
 from rules.commands.roster import Leave

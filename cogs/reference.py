@@ -4,13 +4,14 @@ from discord import app_commands
 from discord.ext import commands
 from msgspec.structs import replace
 
+from bot.attending import Interaction, reply_to
 from bot.messages.manual import help_page, rules_page
 from bot.messages.narration import narrate, rolled
 from bot.messages.post import Post, fitted
 from bot.messages.status import status, waiting_list
 from bot.messages.text import bold
 from bot.store import journal
-from bot.visit import Interaction, Visit, greet, ruleset_at
+from bot.visit import Visit, ruleset_at
 from cogs import complete, options
 from rules import names
 from rules.commands.flow import ChangeRule
@@ -87,7 +88,7 @@ class Reference(commands.Cog):
     @app_commands.command(description="Roll any dice, in the open")
     @app_commands.describe(dice="Like d20+4, 4d6kh3, 3d6!, d% or 2d6+1 fire")
     async def roll(self, interaction: Interaction, dice: str) -> None:
-        reply, result = greet(interaction), roll(dice, interaction.client.dice)
+        reply, result = reply_to(interaction), roll(dice, interaction.client.dice)
         whole, brief = (
             f"🎲 {bold(tidy(interaction.user.display_name))} rolls {rolled(result, b)}" for b in (False, True)
         )

@@ -133,5 +133,5 @@ def targets(fight: Fight, who: Combatant) -> list[Combatant]:
 
 def other_attacks(fight: Fight, who: Combatant, target: Combatant) -> list[str]:
     """Return the kinds and styles of attack that are legal besides the plain one."""
-    kinds = [kind for kind in KINDS[1:] if is_legal(fight, who, Attack(target.id, kind=kind))]
+    kinds = [kind for kind in rules_of(fight).kinds[1:] if is_legal(fight, who, Attack(target.id, kind=kind))]
     return kinds + [s for s in rules_of(fight).styles(fight) if is_legal(fight, who, Attack(target.id, style=s))]

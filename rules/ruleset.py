@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 
 from rules.combatant import Combatant
 from rules.fight import Fight
-from rules.moves import Move
+from rules.moves import KINDS, Move
 from rules.scene import Scene
 from rules.settings import REROLL, Setting
 from rules.stats import INIT, Stat
@@ -18,6 +18,7 @@ class Ruleset(ABC):
     settings: tuple[Setting, ...]
     sample: tuple[str, ...]  # sheets for the practice table: three heroes, then their foes
     verbs: frozenset[str]  # the moves that it has
+    kinds: tuple[str, ...] = KINDS  # of attack
     ranges: tuple[str, ...] = ()  # what /range chooses between; everyone starts at the first
     lowest_first = False
     has_orders = False

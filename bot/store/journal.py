@@ -116,12 +116,14 @@ def append(
 
 def _prune(place: Place, before: Snapshot, after: Snapshot) -> list[Write]:
     """Drop the states that undo can no longer reach, a few at a time. A past fight keeps only its last."""
-    dropped, unneeded = (snapshot.oldest_needed // PRUNE_EVERY * PRUNE_EVERY for snapshot in (before, after))
+    dropped = before.oldest_needed // PRUNE_EVERY * PRUNE_EVERY
+    unneeded = after.oldest_needed // PRUNE_EVERY * PRUNE_EVERY
     if after.first != before.first:
         unneeded = before.version
     first = max(dropped, before.first)
-    span = {"channel": place.channel, "a": first, "b": unneeded - 1, "state": None}
-    return [Write(_PRUNE, [span])] if first < unneeded else []
+    if first >= unneeded:
+        return []
+    return [Write(_PRUNE, [{"channel": place.channel, "a": first, "b": unneeded - 1, "state": None}])]
 
 
 def save_clocks(clocks: list[tuple[int, int, Clock]]) -> Write:

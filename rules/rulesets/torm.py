@@ -51,6 +51,7 @@ class Torm(Cycles):
         "wits 3, reflexes 2, stamina 4, hp 20, damage 1d10",
     )
     verbs = frozenset({"act", "attack", "dodge", "take", "hold", "breathe"})
+    kinds = ("melee",)
     has_orders = True
 
     def initiative_dice(self, fight: Fight, who: Combatant) -> str:
@@ -99,7 +100,7 @@ class Torm(Cycles):
                 raise NotNow(f"{who.name} has only {plural(who.actions, 'action')} left, not {count}.")
             case Act(count=count) if count > 1 and is_opening(fight):
                 raise NotNow("In the opening cycle a turn is one action. Leave out count; the rest come next cycle.")
-            case Attack() if move.style or move.kind != "melee":
+            case Attack() if move.style or move.kind not in self.kinds:
                 raise NotInRuleset("Torm has no kinds or styles of attack. Say how you attack in the what option.")
             case Hold(until_needed=True) if who.id in fight.up and not self.can_wait(fight, who):
                 raise NotNow("There is nobody left to wait for, so this is your last chance. Act now, or /hold.")
