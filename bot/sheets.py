@@ -85,11 +85,12 @@ async def add(visit: Visit, typed: Character, count: int, hidden: bool, from_for
     await visit.announce(step, discreet=not from_form and not all(STATS[stat].public for stat in typed.sheet))
 
 
-async def saved(visit: Visit, name: str) -> Character:
+async def saved(visit: Visit, name: str) -> tuple[Character, int]:
+    """Return one of the caller's sheets, and when they last joined with it."""
     found = await characters.look_up(visit.bot.db, visit.table.place, visit.caller.id, name)
     if found.character is None:
         raise BadTarget(f"You have no saved character called {quote(name)} in this server. See /character list.")
-    return found.character
+    return found.character, found.played
 
 
 async def create(visit: Visit, typed: Character, from_form: bool = False) -> None:
@@ -106,9 +107,9 @@ async def create(visit: Visit, typed: Character, from_form: bool = False) -> Non
 
 async def edit(visit: Visit, typed: Character) -> None:
     """Change what was typed, or with nothing typed open the whole sheet in a form."""
-    character = await saved(visit, typed.name)
+    character, played = await saved(visit, typed.name)
     if typed.sheet or typed.side:
-        await _save(visit, _over(character, typed))
+        await _save(visit, _over(character, typed), played)
     else:
         press = Press("edited", detail=character.name)
         await visit.reply.form(sheet_form("Edit character", press, ruleset_at(visit.table), character, False))
@@ -116,18 +117,18 @@ async def edit(visit: Visit, typed: Character) -> None:
 
 async def rewrite(visit: Visit, name: str, edited: Character) -> None:
     """Put what came back from the form in place of a saved sheet, under a new name if it has one."""
-    edited = replace(edited, orders=(await saved(visit, name)).orders)
+    before, played = await saved(visit, name)
+    edited = replace(edited, orders=before.orders)
     if fold(edited.name) == fold(name):
-        await _save(visit, edited)
+        await _save(visit, edited, played)
     elif (await characters.look_up(visit.bot.db, visit.table.place, visit.caller.id, edited.name)).character:
         raise BadTarget(f"You already have a character called {edited.name}.")
     else:
-        await _save(visit, edited, was=name)
+        await _save(visit, edited, played, was=name)
 
 
-async def _save(visit: Visit, character: Character, was: str = "") -> None:
+async def _save(visit: Visit, character: Character, played: int = 0, was: str = "") -> None:
     db, place, owner = visit.bot.db, visit.table.place, visit.caller.id
-    played = (await characters.look_up(db, place, owner, was or character.name)).played
     renamed = characters.rename(place.guild, owner, was, character.name) if was else []
     await db.commit(*renamed, *characters.save(place.guild, owner, [character], played))
     await visit.tell(f"Saved {character_line(character)}"[:1900] + "\n-# A fight under way keeps the numbers it has.")

@@ -56,7 +56,8 @@ class Characters(commands.GroupCog, name="character", description="Your saved sh
     @app_commands.autocomplete(name=complete.character)
     async def show(self, interaction: Interaction, name: str) -> None:
         visit = await Visit.open(interaction)
-        await visit.tell(fitted([character_line(await sheets.saved(visit, name))]))
+        character, _ = await sheets.saved(visit, name)
+        await visit.tell(fitted([character_line(character)]))
 
     @app_commands.command(name="list", description="List your saved characters")
     async def list_characters(self, interaction: Interaction) -> None:
@@ -68,7 +69,7 @@ class Characters(commands.GroupCog, name="character", description="Your saved sh
     @app_commands.autocomplete(name=complete.character)
     async def delete(self, interaction: Interaction, name: str) -> None:
         visit = await Visit.open(interaction)
-        character = await sheets.saved(visit, name)
+        character, _ = await sheets.saved(visit, name)
         await visit.bot.db.commit(*characters.forget(visit.table.place.guild, visit.caller.id, name))
         await visit.tell(fitted([f"Deleted {character_line(character)}"]))
 

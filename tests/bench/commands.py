@@ -71,6 +71,10 @@ def _cases(table, large):
     def elsewhere(command, **options):
         return f"/{command}", lambda: table.discord.slash(next(_channels), GM, command, **options), None
 
+    # These come first, as each case after them lengthens the log.
+    for command in ("status", "help", "odds", "encounter list", "encounter log", "encounter export", "campaign export"):
+        yield case(command)
+    yield case("mydata export")
     yield case("join", 60 + large, "undo", name="Latecomer", stats=STATS)
     yield case("leave", 100, "undo")
     yield case("gm add", GM, "undo", name="Wolf", stats=STATS, count=2)
@@ -90,10 +94,7 @@ def _cases(table, large):
     yield case("orders", GM, "undo", dodge="always", who="foes")
     yield case("plan write", GM, "undo", steps=plan, who=everyone)
     yield case("away", 100, "away", until="3 days")
-    for command in ("status", "help", "odds", "encounter list", "encounter log", "encounter export", "campaign export"):
-        yield case(command)
     yield case("roll", dice=f"{limits.DICE}d6kh100" if large else "d20+4")
-    yield case("mydata export")
     yield elsewhere("encounter start")
     yield elsewhere("encounter import", file=table.export)
     yield case("character import", keeper, file=table.roster)
