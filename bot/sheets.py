@@ -8,6 +8,7 @@ from bot.messages.controls import Press
 from bot.messages.forms import sheet_form
 from bot.messages.status import character_line
 from bot.store import characters
+from bot.store.database import Write
 from bot.visit import Visit, ruleset_at
 from rules import limits, play, referee
 from rules.combatant import NO_ORDERS
@@ -85,12 +86,11 @@ async def add(visit: Visit, typed: Character, count: int, hidden: bool, from_for
     await visit.announce(step, discreet=not from_form and not all(STATS[stat].public for stat in typed.sheet))
 
 
-async def saved(visit: Visit, name: str) -> tuple[Character, int]:
-    """Return one of the caller's sheets, and when they last joined with it."""
+async def saved(visit: Visit, name: str) -> Character:
     found = await characters.look_up(visit.bot.db, visit.table.place, visit.caller.id, name)
     if found.character is None:
         raise BadTarget(f"You have no saved character called {quote(name)} in this server. See /character list.")
-    return found.character, found.played
+    return found.character
 
 
 async def create(visit: Visit, typed: Character, from_form: bool = False) -> None:
@@ -100,16 +100,16 @@ async def create(visit: Visit, typed: Character, from_form: bool = False) -> Non
     if found.sheets >= limits.SHEETS:
         raise OverLimit(FULL)
     if from_form or (typed.name and typed.sheet):
-        await _save(visit, typed)
+        await _save(visit, typed, characters.save(visit.table.place.guild, visit.caller.id, [typed]))
     else:
         await visit.reply.form(sheet_form("New character", Press("created"), ruleset_at(visit.table), typed, False))
 
 
 async def edit(visit: Visit, typed: Character) -> None:
     """Change what was typed, or with nothing typed open the whole sheet in a form."""
-    character, played = await saved(visit, typed.name)
+    character = await saved(visit, typed.name)
     if typed.sheet or typed.side:
-        await _save(visit, _over(character, typed), played)
+        await _amend(visit, character.name, _over(character, typed))
     else:
         press = Press("edited", detail=character.name)
         await visit.reply.form(sheet_form("Edit character", press, ruleset_at(visit.table), character, False))
@@ -117,20 +117,19 @@ async def edit(visit: Visit, typed: Character) -> None:
 
 async def rewrite(visit: Visit, name: str, edited: Character) -> None:
     """Put what came back from the form in place of a saved sheet, under a new name if it has one."""
-    before, played = await saved(visit, name)
-    edited = replace(edited, orders=before.orders)
-    if fold(edited.name) == fold(name):
-        await _save(visit, edited, played)
-    elif (await characters.look_up(visit.bot.db, visit.table.place, visit.caller.id, edited.name)).character:
+    await saved(visit, name)  # it may have been deleted while the form was open
+    renamed = fold(edited.name) != fold(name)
+    if renamed and (await characters.look_up(visit.bot.db, visit.table.place, visit.caller.id, edited.name)).character:
         raise BadTarget(f"You already have a character called {edited.name}.")
-    else:
-        await _save(visit, edited, played, was=name)
+    await _amend(visit, name, edited)
 
 
-async def _save(visit: Visit, character: Character, played: int = 0, was: str = "") -> None:
-    db, place, owner = visit.bot.db, visit.table.place, visit.caller.id
-    renamed = characters.rename(place.guild, owner, was, character.name) if was else []
-    await db.commit(*renamed, *characters.save(place.guild, owner, [character], played))
+async def _amend(visit: Visit, name: str, character: Character) -> None:
+    await _save(visit, character, characters.amend(visit.table.place.guild, visit.caller.id, name, character))
+
+
+async def _save(visit: Visit, character: Character, writes: Sequence[Write]) -> None:
+    await visit.bot.db.commit(*writes)
     await visit.tell(f"Saved {character_line(character)}"[:1900] + "\n-# A fight under way keeps the numbers it has.")
 
 

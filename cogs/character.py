@@ -56,8 +56,7 @@ class Characters(commands.GroupCog, name="character", description="Your saved sh
     @app_commands.autocomplete(name=complete.character)
     async def show(self, interaction: Interaction, name: str) -> None:
         visit = await Visit.open(interaction)
-        character, _ = await sheets.saved(visit, name)
-        await visit.tell(fitted([character_line(character)]))
+        await visit.tell(fitted([character_line(await sheets.saved(visit, name))]))
 
     @app_commands.command(name="list", description="List your saved characters")
     async def list_characters(self, interaction: Interaction) -> None:
@@ -69,7 +68,7 @@ class Characters(commands.GroupCog, name="character", description="Your saved sh
     @app_commands.autocomplete(name=complete.character)
     async def delete(self, interaction: Interaction, name: str) -> None:
         visit = await Visit.open(interaction)
-        character, _ = await sheets.saved(visit, name)
+        character = await sheets.saved(visit, name)
         await visit.bot.db.commit(*characters.forget(visit.table.place.guild, visit.caller.id, name))
         await visit.tell(fitted([f"Deleted {character_line(character)}"]))
 

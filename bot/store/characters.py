@@ -21,7 +21,7 @@ _read_orders = msgspec.json.Decoder(Orders).decode
 
 _MINE = (characters.c.guild_id == bindparam("guild"), characters.c.owner_id == bindparam("owner"))
 _NAMED = characters.c.key == bindparam("called")
-_COLUMNS = characters.c["name", "side", "sheet", "orders", "played"]
+_COLUMNS = characters.c["name", "side", "sheet", "orders"]
 _ALL = select(*_COLUMNS).where(*_MINE).order_by(characters.c.key)
 _LAST_PLAYED = (
     select(characters.c.name, characters.c.played).where(*_MINE).order_by(characters.c.played.desc()).limit(2)
@@ -46,12 +46,13 @@ _LOOK_UP = select(
         & wounds.c.rested_in.is_(None),
     )
 )
-_UPDATE = update(characters).where(*_MINE, _NAMED)
+# Two objects, as writes that share one may be batched, and must then set the same columns.
+_SET_ORDERS = update(characters).where(*_MINE, _NAMED)
+_AMEND = update(characters).where(*_MINE, _NAMED)
 
 
 class Found(NamedTuple):
     character: Character | None
-    played: int
     wounds: Wounds
     sheets: int  # how many the member has saved
 
@@ -61,11 +62,11 @@ def _character(name: str, side: str, sheet: str, orders: str) -> Character:
 
 
 async def look_up(db: Database, place: Place, owner: str, name: str) -> Found:
-    [(sheets, damage, fatigue, *saved, played)] = await db.read(
+    [(sheets, damage, fatigue, *saved)] = await db.read(
         _LOOK_UP, guild=place.guild, home=place.home, owner=int(owner), called=fold(name)
     )
-    character = None if played is None else _character(*saved)
-    return Found(character, played or 0, Wounds(damage or 0, fatigue or 0), sheets)
+    character = None if saved[0] is None else _character(*saved)
+    return Found(character, Wounds(damage or 0, fatigue or 0), sheets)
 
 
 async def usual_name(db: Database, guild: int, owner: str, or_only: bool) -> str | None:
@@ -75,7 +76,7 @@ async def usual_name(db: Database, guild: int, owner: str, or_only: bool) -> str
 
 
 async def read_all(db: Database, guild: int, owner: str) -> list[Character]:
-    return [_character(*saved) for *saved, _ in await db.read(_ALL, guild=guild, owner=int(owner))]
+    return [_character(*saved) for saved in await db.read(_ALL, guild=guild, owner=int(owner))]
 
 
 async def names_matching(db: Database, guild: int, owner: str, typed: str) -> list[str]:
@@ -103,7 +104,7 @@ def forget(guild: int, owner: str, name: str) -> list[Write]:
 def save_orders(guild: int, combatants: Iterable[Combatant]) -> Write:
     """Keep combatants' orders with their saved sheets, where they have one."""
     return Write(
-        _UPDATE,
+        _SET_ORDERS,
         [
             {"guild": guild, "owner": int(c.owner), "called": fold(c.name), "orders": to_json(c.orders)}
             for c in combatants
@@ -133,11 +134,13 @@ def rest(place: Place, step: int, undo: bool = False) -> Write:
     return Write(update(wounds).filter_by(home_id=place.home, rested_in=was).values(rested_in=becomes))
 
 
-def rename(guild: int, owner: str, name: str, new_name: str) -> list[Write]:
-    """Drop a sheet that is being saved under a new name, to which its wounds pass."""
-    whose = {"guild_id": guild, "owner_id": int(owner)}
-    return [
-        rows.remove(characters, [whose | {"key": fold(name)}]),
-        Write(delete(wounds).filter_by(**whose, key=fold(new_name))),
-        Write(update(wounds).filter_by(**whose, key=fold(name)).values(key=fold(new_name))),
-    ]
+def amend(guild: int, owner: str, name: str, edited: Character) -> list[Write]:
+    """Change a saved sheet's name, side and numbers, and nothing else. Its wounds pass to a new name."""
+    key, new_key = fold(name), fold(edited.name)
+    changed = {"key": new_key, "name": edited.name, "side": edited.side, "sheet": to_json(edited.sheet)}
+    writes = [Write(_AMEND, [{"guild": guild, "owner": int(owner), "called": key, **changed}])]
+    if new_key != key:
+        whose = {"guild_id": guild, "owner_id": int(owner)}
+        writes.append(Write(delete(wounds).filter_by(**whose, key=new_key)))
+        writes.append(Write(update(wounds).filter_by(**whose, key=key).values(key=new_key)))
+    return writes

@@ -50,6 +50,19 @@ async def test_after_one_join_with_numbers_the_next_needs_none(game):
     assert "Caleb joins" in said(await game.type(game.caleb, "join", wits=9, reflexes=9, stamina=9))
 
 
+async def test_an_edited_and_renamed_sheet_keeps_its_orders_and_is_still_the_usual_one(game):
+    await game.type(game.gm, "encounter start")
+    await game.type(game.caleb, "character create", name="Spare", **ORC)
+    await game.type(game.caleb, "join", name="Cal", **ORC)
+    await game.type(game.caleb, "orders", dodge="always")
+    await game.type(game.caleb, "leave")
+    await game.type(game.caleb, "character edit", name="Cal", stats="wits 7")
+    form = await game.type(game.caleb, "character edit", name="Cal")
+    await game.caleb.submit_modal(form, boxes(form) | {"name": "Calum", "stats": ""})
+    assert "Calum joins party (wits 7," in said(await game.type(game.caleb, "join"))
+    assert "always" in told(await game.type(game.caleb, "orders"))
+
+
 async def test_a_gms_sheets_are_a_bestiary_that_the_join_button_does_not_open(game):
     await game.type(game.gm, "character create", name="Ogre", stats="hp 777", side="giants", **ORC)
     await game.type(game.gm, "encounter start")
