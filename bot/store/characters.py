@@ -93,6 +93,7 @@ def save(guild: int, owner: str, saving: Iterable[Character], played: int = 0) -
             | {"sheet": to_json(c.sheet), "orders": to_json(c.orders)}
             for c in saving
         ],
+        keeping=None if played else "played",
     )  # fmt: skip
 
 

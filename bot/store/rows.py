@@ -17,13 +17,13 @@ def _delete(table: Table) -> Delete:
 
 
 @cache
-def _upsert(table: Table) -> TextClause:
+def _upsert(table: Table, keeping: str | None) -> TextClause:
     # SQLite and PostgreSQL spell this alike, though SQLAlchemy has a separate construct for each.
     names = [column.name for column in table.columns]
     return text(
         f"INSERT INTO {table.name} ({', '.join(names)}) VALUES (:{', :'.join(names)}) "
         f"ON CONFLICT ({', '.join(key.name for key in table.primary_key)}) "
-        f"DO UPDATE SET {', '.join(f'{name} = excluded.{name}' for name in names)}"
+        f"DO UPDATE SET {', '.join(f'{name} = excluded.{name}' for name in names if name != keeping)}"
     ).bindparams(*(bindparam(column.name, type_=column.type) for column in table.columns))
 
 
@@ -38,6 +38,6 @@ def add(table: Table, rows: Rows) -> Write:
     return Write(_insert(table), rows)
 
 
-def put(table: Table, rows: Rows) -> list[Write]:
-    """Add rows in place of any with the same keys."""
-    return [Write(_upsert(table), rows)]
+def put(table: Table, rows: Rows, keeping: str | None = None) -> list[Write]:
+    """Add rows in place of any with the same keys, whose column `keeping` stays as it is."""
+    return [Write(_upsert(table, keeping), rows)]

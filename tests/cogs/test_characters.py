@@ -63,6 +63,15 @@ async def test_an_edited_and_renamed_sheet_keeps_its_orders_and_is_still_the_usu
     assert "always" in told(await game.type(game.caleb, "orders"))
 
 
+async def test_a_sheet_replaced_by_an_import_is_still_the_usual_one(game):
+    await game.type(game.gm, "encounter start")
+    for name in ("Old", "Cal"):
+        await game.type(game.caleb, "join", name=name, **ORC)
+        await game.type(game.caleb, "leave")
+    await upload(game, game.caleb, "character import", "a.csv", "name,wit,ref,sta\nCal,7,2,2\nNew,1,1,1\n")
+    assert "Cal joins party (wits 7," in said(await game.type(game.caleb, "join"))
+
+
 async def test_a_gms_sheets_are_a_bestiary_that_the_join_button_does_not_open(game):
     await game.type(game.gm, "character create", name="Ogre", stats="hp 777", side="giants", **ORC)
     await game.type(game.gm, "encounter start")
